@@ -1,0 +1,1 @@
+"""Name tables, the sample pages and an example correction."""

@@ -1,0 +1,44 @@
+"""Every failure that a user can cause or mend. A message names the place, cause and way out."""
+
+from importlib import import_module
+
+
+class KgError(Exception):
+    """The root of every error that sotakg raises on purpose."""
+
+
+class InputError(KgError):
+    """A file cannot be read. Readers know the line; whoever opened the file adds its name."""
+
+    def __init__(self, cause: str, line: int | None = None, file: str | None = None) -> None:
+        super().__init__(cause)
+        self.line = line
+        self.file = file
+
+
+class StoreError(KgError):
+    """The store is missing, foreign, too new, damaged or cannot be written."""
+
+
+class QueryError(KgError):
+    """A query or its parameters are wrong."""
+
+
+class NotFoundError(QueryError):
+    """Nothing bears the name that was asked for."""
+
+
+class RemoteError(KgError):
+    """Another server failed, refused, or gave less than a whole answer."""
+
+
+def require(extra: str, *modules: str) -> None:
+    """Name the extra to install if one of its modules is missing."""
+    for module in modules:
+        try:
+            import_module(module)
+        except ImportError as error:
+            raise KgError(
+                f'This needs {module}, from the "{extra}" extra. Install sotakg[{extra}] or '
+                f"sotakg[all]; in a checkout: pip install '.[{extra}]'"
+            ) from error

@@ -1,0 +1,60 @@
+"""A file's bytes as text, unpacked if it is gzip, and never past a limit."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from kg.errors import InputError
+
+MIB = 1 << 20
+HEAD = MIB
+GZIP_MAGIC = b"\x1f\x8b"
+
+
+@contextmanager
+def unpacked(content: bytes) -> Iterator[io.BufferedIOBase]:
+    stream = io.BytesIO(content)
+    try:
+        yield gzip.GzipFile(fileobj=stream) if content.startswith(GZIP_MAGIC) else stream
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise _damaged(error) from error
+
+
+def too_large(limit: int, what: str = "the file") -> InputError:
+    return InputError(f"{what} is larger than the limit of {limit // MIB} MiB. Split it.")
+
+
+def read_text(content: bytes, limit: int, encoding: str | None = None, hint: str = "") -> str:
+    """The whole text, with no byte order mark and line feeds for line ends."""
+    with unpacked(content) as stream:
+        content = stream.read(limit + 1)
+    if len(content) > limit:
+        raise too_large(limit)
+    try:
+        text = content.decode(encoding or "utf-8")
+    except UnicodeError as error:
+        raise InputError(
+            f"this is not {encoding or 'UTF-8'} text. Save it as UTF-8{hint}.",
+            content.count(b"\n", 0, getattr(error, "start", 0)) + 1,
+        ) from error
+    return _plain(text)
+
+
+def head_of(start: bytes, encoding: str | None = None) -> str:
+    """The first text of a file, to tell its kind by. Reading it for real is stricter."""
+    if start.startswith(GZIP_MAGIC):
+        try:
+            start = zlib.decompressobj(wbits=31).decompress(start, HEAD)
+        except zlib.error as error:
+            raise _damaged(error) from error
+    return _plain(start[:HEAD].decode(encoding or "utf-8", "replace"))
+
+
+def _plain(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _damaged(error: Exception) -> InputError:
+    return InputError(f"the gzip data is damaged or cut short ({error}). Download it again.")

@@ -1,0 +1,173 @@
+"""A curator's corrections, in TOML."""
+
+import datetime
+import re
+import tomllib
+from collections.abc import Callable
+from dataclasses import replace
+
+from kg.errors import InputError
+from kg.identity import ARXIV, DOI, benchmark_iri, label, name_key, page_iri, paper_iri
+from kg.readers import fields
+from kg.readers.content import MIB, read_text
+from kg.readers.dates import clear_date
+from kg.records import (
+    Claim,
+    Correction,
+    DirectionCorrection,
+    Document,
+    Input,
+    NameCorrection,
+    PaperCorrection,
+    Place,
+    RoleCorrection,
+)
+
+LIMIT = 4 * MIB
+_ROLES = ("retrained", "untouched", "none")
+_TABLE = r"""^[ \t]*\[\[?[ \t]*["']?(%s)["']?[ \t]*\]"""
+
+
+def recognise(head: str) -> bool:
+    opening = re.search(r"^[ \t]*[^#\s].*", head, re.M)
+    if not opening or not re.match(_TABLE % r"\w+", opening[0]):
+        return False
+    return bool(re.search(_TABLE % "|".join(_KINDS) + r"|^\s*reason\s*=", head, re.M | re.I))
+
+
+class _Entry:
+    """One table's keys. Each is taken once, so what is left over is a mistake."""
+
+    def __init__(self, table: dict[str, object]) -> None:
+        self.left = {key.lower(): value for key, value in table.items()}
+
+    def optional(self, key: str) -> str | None:
+        value = self.left.pop(key, None)
+        if isinstance(value, datetime.date) or (key == "date" and isinstance(value, int)):
+            return str(value)
+        if value is not None and not isinstance(value, str):
+            raise InputError(f'"{key}" must be text in quotes.')
+        return label(value or "") or None
+
+    def needed(self, key: str) -> str:
+        if (value := self.optional(key)) is None:
+            raise InputError(f'this correction needs a "{key}".')
+        return value
+
+    def benchmark(self) -> str:
+        if "benchmark" not in self.left and "dataset" in self.left:
+            return benchmark_iri(self.needed("task"), self.needed("dataset"))
+        if (iri := page_iri(self.needed("benchmark"))) is None:
+            raise InputError('"benchmark" must be an IRI. Or give "task" and "dataset" instead.')
+        return iri
+
+
+def _direction(entry: _Entry) -> Claim:
+    if (better := fields.direction(entry.needed("better"))) is None:
+        raise InputError('"better" must be "higher" or "lower".')
+    return DirectionCorrection(entry.benchmark(), entry.needed("metric"), better)
+
+
+def _role(entry: _Entry) -> Claim:
+    if (role := entry.needed("role").lower()) not in _ROLES:
+        raise InputError(f'"role" must be one of {", ".join(_ROLES)}.')
+    if result_id := entry.optional("result"):
+        return RoleCorrection(role, result_id)
+    return RoleCorrection(role, None, entry.benchmark(), entry.needed("method"))
+
+
+def _paper(entry: _Entry) -> Claim:
+    iris = []
+    for key, prefix in (("arxiv", ARXIV), ("doi", DOI), ("paper", "")):
+        if link := entry.needed(key) if key == "paper" else entry.optional(key):
+            if not (iri := paper_iri(link)) or not iri.startswith((prefix, ARXIV)):
+                raise InputError(f'"{link}" is not a valid "{key}".')
+            iris.append(iri)
+    title, written = entry.optional("title"), entry.optional("date")
+    date = written and clear_date(written)
+    if written and not date:
+        raise InputError(f'"{written}" is not clearly one date. Write it as YYYY-MM-DD.')
+    if len(iris) == 1 and not title and not date:
+        raise InputError('this correction needs a "title", "date", "arxiv" or "doi".')
+    return PaperCorrection(tuple(dict.fromkeys(iris)), title, date)
+
+
+def _same_method(entry: _Entry) -> Claim:
+    names = [fields.name(name) for name in fields.listed(entry.left.pop("names", None))]
+    if not all(names) or len(set(map(name_key, names))) < 2:
+        raise InputError('"names" must list two or more different names.')
+    return NameCorrection(tuple(names))
+
+
+_KINDS: dict[str, Callable[[_Entry], Claim]] = {
+    "direction": _direction,
+    "paper": _paper,
+    "role": _role,
+    "same_method": _same_method,
+}
+
+
+def read(source: Input) -> Document:
+    text = read_text(source.content, LIMIT)
+    try:
+        document = tomllib.loads(text)
+    except RecursionError as error:
+        raise InputError("the TOML is nested too deeply.") from error
+    except ValueError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        raise InputError(f"this is not valid TOML: {error}.", line and int(line[1])) from error
+    corrections = []
+    for kind, tables in document.items():
+        # tomllib keeps no positions, but a kind's tables come in the order of their headers.
+        header = re.compile(_TABLE % re.escape(kind))
+        lines = [n for n, line in enumerate(text.split("\n"), 1) if header.match(line)]
+        for index, table in enumerate(fields.listed(tables)):
+            place = Place(lines[index] if index < len(lines) else 1)
+            try:
+                corrections.append(_correction(kind.lower(), table, place))
+            except InputError as error:
+                raise InputError(str(error), place.line) from error
+    return Document(corrections=_closed(corrections))
+
+
+def _correction(kind: str, table: object, place: Place) -> Correction:
+    if kind not in _KINDS or not isinstance(table, dict):
+        known = ", ".join(f"[[{name}]]" for name in _KINDS)
+        raise InputError(f'"{kind}" is no kind of correction. The kinds are {known}.')
+    entry = _Entry(table)
+    correction = Correction(_KINDS[kind](entry), entry.needed("reason"), place)
+    if entry.left:
+        raise InputError(f'"{next(iter(entry.left))}" does not belong in this [[{kind}]].')
+    return correction
+
+
+def _closed(corrections: list[Correction]) -> tuple[Correction, ...]:
+    """If A is B and B is C, each of the two corrections gets all three, in one order."""
+    from networkx.utils import UnionFind
+
+    members: dict[str, str] = {}
+    groups = UnionFind()
+    keys = [_sameness(correction.claim) for correction in corrections]
+    for group in keys:
+        groups.union(*group)
+        members = group | members
+    ordered: dict[str, list[str]] = {}
+    for key in dict.fromkeys(key for group in keys for key in group):
+        ordered.setdefault(groups[key], []).append(members[key])
+    closed = []
+    for correction, group in zip(corrections, keys, strict=True):
+        claim, same = correction.claim, ordered[groups[next(iter(group))]] if group else []
+        if isinstance(claim, NameCorrection):
+            claim = NameCorrection(tuple(same))
+        elif isinstance(claim, PaperCorrection):
+            same.sort(key=lambda iri: (not iri.startswith(ARXIV), not iri.startswith(DOI)))
+            claim = replace(claim, iris=tuple(same))
+        closed.append(replace(correction, claim=claim))
+    return tuple(closed)
+
+
+def _sameness(claim: Claim) -> dict[str, str]:
+    """What a claim says are one thing, by key."""
+    if isinstance(claim, NameCorrection):
+        return {f"name {name_key(name)}": name for name in claim.names}
+    return {iri: iri for iri in claim.iris} if isinstance(claim, PaperCorrection) else {}

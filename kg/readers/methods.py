@@ -1,0 +1,43 @@
+"""Papers with Code's methods.json: a catalogue of methods and the papers that introduced them."""
+
+import re
+
+from kg.identity import web_link
+from kg.readers import fields, json_stream
+from kg.readers.evaluation_tables import LICENCE
+from kg.readers.papers import Papers
+from kg.records import CatalogueEntry, Document, Input, Place, Remark
+
+
+def recognise(head: str) -> bool:
+    return bool(
+        re.match(r"\s*\[", head[:999])
+        and re.search(r'"name"\s*:', head)
+        and re.search(r'"(?:source_url|source_title|introduced_year)"\s*:', head)
+    )
+
+
+def read(source: Input) -> Document:
+    remarks: list[Remark] = []
+    papers = Papers(remarks)
+    entries = []
+    for path, method in json_stream.items(source.content):
+        place = Place(path=path)
+        if not isinstance(method, dict) or not (name := fields.name(method.get("name"))):
+            remarks.append(Remark("passed over an entry that names no method", place, dirty=True))
+            continue
+        # introduced_year is left out: it is 2000 for nearly every method.
+        entries.append(
+            CatalogueEntry(
+                name=name,
+                place=place,
+                origin=papers.add(method.get("source_url"), method.get("source_title"), place),
+                full_name=fields.optional(method.get("full_name")),
+                description=fields.optional(method.get("description")),
+                url=web_link(fields.name(method.get("url"))),
+                code=web_link(fields.name(method.get("code_snippet_url"))),
+            )
+        )
+    return Document(
+        catalogue=tuple(entries), papers=papers.all(), licence=LICENCE, remarks=tuple(remarks)
+    )

@@ -1,0 +1,143 @@
+"""model-index YAML, as model zoos such as mmdetection publish it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from kg.errors import InputError
+from kg.identity import label, web_link
+from kg.readers import fields, yaml_tree
+from kg.readers.content import read_text
+from kg.readers.papers import Papers
+from kg.readers.values import parse_value
+from kg.readers.yaml_tree import Mapping
+from kg.records import Benchmark, CatalogueEntry, Document, Input, Place, Remark, Result, Score
+
+
+def recognise(head: str) -> bool:
+    opening = re.search(r"^(?!\s*(?:#|---|%|$)).*", head, re.M)
+    if not opening or not re.match(r"-\s|-$|[\w ]+:(?:\s|$)", opening[0]) or "\n```" in head:
+        return False
+    if re.search(r"^Import:", head, re.M):
+        return True
+    if not re.search(r"^[ -]*name:", head, re.M | re.I):
+        return False
+    return bool(
+        re.search(r"^(?:Models|Collections):", head, re.M)
+        or re.search(r"^[ -]*(?:(?i:in[ _]collection)|Results):", head, re.M)
+        or (re.search(r"^models:", head, re.M | re.I) and re.search(r"^[ -]*results:", head, re.M | re.I))
+    )
+
+
+def imports(content: bytes) -> list[tuple[str, int]]:
+    """The paths that a file imports, each with the line that asks for it."""
+    text = read_text(content, yaml_tree.LIMIT)
+    if not re.search(r"^(?:import:|(?:models|collections):\s*(?:- *)?\S+\.ya?ml)", text, re.M | re.I):
+        return []
+    return [
+        (path, index.lines.get(key, index.line))
+        for index in yaml_tree.load(text)
+        if isinstance(index, Mapping)
+        for key in ("Import", "Models", "Collections")
+        for path in fields.listed(index.field(key))
+        if isinstance(path, str) and (key == "Import" or path.endswith((".yml", ".yaml")))
+    ]
+
+
+def read(source: Input) -> Document:
+    reader = _Reader()
+    models: list[tuple[Mapping, str | None]] = []
+    for file, content in [(None, source.content), *sorted(source.imports.items())]:
+        try:
+            for index in yaml_tree.load(read_text(content, yaml_tree.LIMIT)):
+                if isinstance(index, Mapping) and not index.field("Name"):
+                    for collection in reader.mappings(index.field("Collections"), index.line, file):
+                        reader.collection(collection, file)
+                    index = index.field("Models")
+                models += [(model, file) for model in reader.mappings(index, 1, file)]
+        except InputError as error:
+            raise InputError(str(error), error.line, file) from error
+    for model, file in models:
+        reader.model(model, file)
+    return Document(
+        benchmarks=tuple(Benchmark(*key, tuple(rows)) for key, rows in reader.results.items()),
+        catalogue=tuple(entry for entries in reader.collections.values() for entry in entries),
+        papers=reader.papers.all(),
+        remarks=tuple(reader.remarks),
+    )
+
+
+def _link(value: object) -> object:
+    """Paper and Code are a mapping with a URL, or the bare URL."""
+    return value.field("URL") if isinstance(value, Mapping) else value
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.remarks: list[Remark] = []
+        self.papers = Papers(self.remarks)
+        self.collections: dict[str, list[CatalogueEntry]] = defaultdict(list)
+        self.results: dict[tuple[str, str], list[Result]] = defaultdict(list)
+
+    def _dirty(self, cause: str, place: Place) -> None:
+        self.remarks.append(Remark(cause, place, dirty=True))
+
+    def mappings(self, value: object, line: int, file: str | None) -> Iterator[Mapping]:
+        for item in fields.listed(value):
+            if isinstance(item, Mapping):
+                yield item
+            elif not fields.name(item).endswith((".yml", ".yaml")):
+                self._dirty("passed over an entry that is not a mapping", Place(line, file=file))
+
+    def _paper(self, owner: Mapping, place: Place) -> str | None:
+        title = owner.child("Paper").field("Title")
+        return self.papers.add(_link(owner.field("Paper")), title, place)
+
+    def collection(self, collection: Mapping, file: str | None) -> None:
+        place = Place(collection.line, file=file)
+        if not (name := fields.name(collection.field("Name"))):
+            self._dirty("passed over a collection with no Name", place)
+            return
+        code = web_link(fields.name(_link(collection.field("Code"))))
+        entry = CatalogueEntry(name, place, self._paper(collection, place), code=code)
+        self.collections[name].append(entry)
+
+    def _collection_of(self, name: str, place: Place) -> CatalogueEntry | None:
+        namesakes = self.collections.get(name, [])
+        namesakes = [entry for entry in namesakes if entry.place.file == place.file] or namesakes
+        if len({entry.origin for entry in namesakes}) > 1:
+            self._dirty(f'collections with different papers are named "{name}"', place)
+            return None
+        return namesakes[0] if namesakes else None
+
+    def model(self, model: Mapping, file: str | None) -> None:
+        place = Place(model.line, file=file)
+        name = fields.name(model.field("Name"))
+        family = fields.name(next(iter(fields.listed(model.field("In Collection"))), None))
+        if not name and not family:
+            self._dirty("passed over a model with no Name", place)
+            return
+        collection = self._collection_of(family, place)
+        paper = self._paper(model, place)
+        code = web_link(fields.name(_link(model.field("Code")))) or (collection and collection.code)
+        for result in self.mappings(model.field("Results"), model.line, file):
+            task, dataset = (
+                fields.name(result.field(key)) or fields.UNNAMED for key in ("Task", "Dataset")
+            )
+            self.results[task, dataset].append(
+                Result(
+                    method=family or name,
+                    place=Place(result.line, file=file),
+                    scores=tuple(self._scores(result, file)),
+                    origin=collection.origin if collection else None,
+                    reported_in=paper,
+                    settings=(("model", name),) if name and family else (),
+                    implementations=(code,) if code else (),
+                )
+            )
+
+    def _scores(self, result: Mapping, file: str | None) -> Iterator[Score]:
+        for metrics in self.mappings(result.field("Metrics"), result.line, file):
+            for metric, recorded in metrics.items():
+                if label(metric) and (value := parse_value(fields.as_text(recorded))):
+                    yield Score(label(metric), value, Place(metrics.lines[metric], file=file))

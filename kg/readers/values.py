@@ -1,0 +1,103 @@
+"""The one parser of recorded values, for every format."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+from kg.identity import label
+from kg.records import Value
+
+DecimalMark = Literal[".", ","]
+
+_PLACEHOLDERS = {"", "n/a", "n.a.", "n.a", "na", "#n/a", "nan", ".nan", "null", "none", "nil"}
+_PLACEHOLDERS |= {"not recorded", "not reported", "not available", "tbd", "tba"}
+_SUFFIXES = {"": 0, "k": 3, "K": 3, "M": 6, "B": 9}
+_FOOTNOTES = "*†‡§¶¹²³⁴⁵⁶⁷⁸⁹⁰ "
+
+_PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]+)?")
+_DIGITS = r"[0-9.,]+(?:[ '’][0-9]{3}(?![0-9])[0-9.,]*)*(?:[eE][-+]?[0-9]{1,3})?"
+_VALUE = re.compile(
+    rf"(?P<mean>[-+]? ?{_DIGITS}) ?(?P<unit>%*|[kKMB])"
+    rf"(?: ?(?P<open>\()? ?± ?(?P<spread>{_DIGITS}) ?(?P<spread_unit>%*|[kKMB])(?(open)\)))?"
+)
+_GROUPS_OF_THREE = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_THOUSANDS_COMMAS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:,[0-9]{3}|\.[0-9]+)")
+_THOUSANDS_POINTS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:\.[0-9]{3})+(?:\.[0-9]{3}|,[0-9]+)")
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether text stands for nothing, as "N/A" and a dash do."""
+    return text.strip("-–—−?/_*† ").lower() in _PLACEHOLDERS
+
+
+def parse_value(raw: str, decimal: DecimalMark = ".") -> Value | None:
+    """Read a value, or return None for a placeholder. Nothing is rescaled: 96% is 96.
+
+    `decimal` is the file's decimal mark. It matters only for text such as 1,234.
+
+    >>> [parse_value(text).number for text in ("96.95%", "15.9M", "99,45", "1,514,187", "87:1")]
+    [96.95, 15900000.0, 99.45, 1514187.0, None]
+    """
+    if decimal == "." and _PLAIN.fullmatch(raw):
+        return Value(raw, float(raw))
+    text = label(raw.replace("\ufeff", "").replace("\u200b", ""))
+    if is_placeholder(text):
+        return None
+    found = _VALUE.fullmatch(_undecorated(text)) if len(text) < 200 else None
+    if not found:
+        return Value(text)
+    unit, spread_unit = found["unit"], found["spread_unit"]
+    # In "1.2 ± 0.1M" the one suffix may serve both numbers, or only the spread.
+    if spread_unit and not unit and "%" not in spread_unit:
+        return Value(text)
+    by_context = decimal == "," and any(
+        _GROUPS_OF_THREE.fullmatch(part or "") for part in found.group("mean", "spread")
+    )
+    number = _number(found["mean"], unit, decimal)
+    if number is None or not found["spread"]:
+        return Value(text, number, None, by_context)
+    spread = _number(found["spread"], spread_unit or unit, decimal)
+    return Value(text, number, spread, by_context)
+
+
+def decimal_mark(texts: Iterable[str]) -> DecimalMark | None:
+    """The decimal mark that most of the unambiguous values use, if any has one."""
+    votes = {".": 0, ",": 0}
+    for text in texts:
+        found = re.match(r"[-+−]?[0-9.,]*([.,])[0-9]+(?![0-9.,])", text)
+        if found and found[0].count(found[1]) == 1 and not _GROUPS_OF_THREE.fullmatch(found[0]):
+            votes[found[1]] += 1
+    if not any(votes.values()):
+        return None
+    return "," if votes[","] > votes["."] else "."
+
+
+def _undecorated(text: str) -> str:
+    """Text less emphasis and footnote marks, with one spelling of minus, ± and exponents."""
+    text = re.sub(r"\\(?:textbf|mathbf|textit|underline|emph)\{([^{}]*)\}", r"\1", text)
+    text = re.sub(r"</?(?:b|i|u|em|strong)>|<sup>[^<0-9]*</sup>|\[\^?\w{1,3}\]$|\*\*|\$", "", text)
+    text = re.sub(r"\+/?-|\\pm", "±", re.sub("[−–]", "-", text)).replace("\\%", "%")
+    text = re.sub(r" ?[×x] ?10\^\{?([-+]?[0-9]+)\}?", r"e\1", text)
+    # A raised digit after a power of ten is an exponent, not a footnote.
+    marks = "*†‡§¶ " if re.search(r"(?<![0-9.,])10[¹²³⁴-⁹⁰]", text) else _FOOTNOTES
+    return text.strip("_`" + marks)
+
+
+def _number(digits: str, unit: str, decimal: DecimalMark) -> float | None:
+    digits, _, exponent = re.sub("[ '’]", "", digits).lower().partition("e")
+    if _GROUPS_OF_THREE.fullmatch(digits) and not exponent:
+        if "," in digits:
+            digits = digits.replace(",", "." if decimal == "," else "")
+        elif decimal == ",":
+            return None
+    elif _THOUSANDS_COMMAS.fullmatch(digits):
+        digits = digits.replace(",", "")
+    elif _THOUSANDS_POINTS.fullmatch(digits):
+        digits = digits.replace(".", "").replace(",", ".")
+    else:
+        digits = digits.replace(",", ".")
+    if not re.fullmatch(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)", digits):
+        return None
+    number = float(f"{digits}e{int(exponent or 0) + _SUFFIXES.get(unit, 0)}")
+    return number if math.isfinite(number) else None

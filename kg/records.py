@@ -1,0 +1,204 @@
+"""What a source says, whatever its format. Readers make these, and the mapping turns them to RDF.
+
+Names are already labels, and links already valid IRIs (see kg.identity).
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Direction = Literal["higher", "lower"]
+Settings = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TableOptions:
+    """How to read a CSV or TSV file. The store keeps them with the file."""
+
+    task: str | None = None
+    dataset: str | None = None
+    benchmark: str | None = None
+    method_column: str | None = None
+    metric_columns: tuple[str, ...] = ()
+    setting_columns: tuple[str, ...] = ()
+    encoding: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    """All that a source's triples may depend on."""
+
+    kind: str
+    name: str
+    content: bytes
+    imports: Mapping[str, bytes] = field(default_factory=dict)
+    options: TableOptions = TableOptions()
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A line, or a path where lines mean nothing. `file` is set inside an imported file."""
+
+    line: int | None = None
+    path: str | None = None
+    file: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """Recorded text, and the number if it is clearly one.
+
+    `by_context` marks text such as 1,234 that only the rest of its file could decide.
+    """
+
+    text: str
+    number: float | None = None
+    spread: float | None = None
+    by_context: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    metric: str
+    value: Value
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    iri: str
+    title: str | None = None
+    date: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """One leaderboard row. `unlinked_paper` is what it says of a paper that has no usable link."""
+
+    method: str
+    place: Place
+    scores: tuple[Score, ...] = ()
+    id: str | None = None
+    origin: str | None = None
+    reported_in: str | None = None
+    settings: Settings = ()
+    implementations: tuple[str, ...] = ()
+    date: str | None = None
+    unlinked_paper: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Metric:
+    name: str
+    unit: str | None = None
+    declared: Direction | None = None
+    by_order: Direction | None = None
+    url: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Benchmark:
+    """Known by `iri` if there is one, else by task and dataset.
+
+    A score's metric need not be among `metrics`, and a name may occur there twice.
+    """
+
+    task: str | None
+    dataset: str | None
+    results: tuple[Result, ...]
+    metrics: tuple[Metric, ...] = ()
+    iri: str | None = None
+    title: str | None = None
+    description: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class CatalogueEntry:
+    """A method that a source describes apart from any result."""
+
+    name: str
+    place: Place
+    origin: str | None = None
+    full_name: str | None = None
+    description: str | None = None
+    url: str | None = None
+    code: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """What a leaderboard page says of itself. `updated` is an ISO time in UTC, of fixed width."""
+
+    url: str
+    metric: str
+    updated: str
+    number: int
+    count: int
+    loaded: int | None = None
+    total: int | None = None
+    coverage: str | None = None
+    index: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class DirectionCorrection:
+    benchmark: str
+    metric: str
+    better: Direction
+
+
+@dataclass(frozen=True, slots=True)
+class RoleCorrection:
+    """For one result by its ID, or for every row of a method on a benchmark."""
+
+    role: str
+    result_id: str | None = None
+    benchmark: str | None = None
+    method: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PaperCorrection:
+    """`iris` all name one paper, and the first stands for the rest."""
+
+    iris: tuple[str, ...]
+    title: str | None = None
+    date: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class NameCorrection:
+    """`names` all name one method, and the first is preferred."""
+
+    names: tuple[str, ...]
+
+
+Claim = DirectionCorrection | RoleCorrection | PaperCorrection | NameCorrection
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    claim: Claim
+    reason: str
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """Something a reader passed over. `dirty` marks a row that was not read whole."""
+
+    cause: str
+    place: Place = Place()
+    dirty: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    benchmarks: tuple[Benchmark, ...] = ()
+    papers: tuple[Paper, ...] = ()
+    catalogue: tuple[CatalogueEntry, ...] = ()
+    task_parents: tuple[tuple[str, str], ...] = ()
+    corrections: tuple[Correction, ...] = ()
+    page: Page | None = None
+    licence: str | None = None
+    remarks: tuple[Remark, ...] = ()

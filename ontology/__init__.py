@@ -1,0 +1,1 @@
+"""The OWL ontology and its SHACL shapes."""
