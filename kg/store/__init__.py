@@ -1,0 +1,1 @@
+"""Where the graph lives: a folder of generations and kept sources, or an outside server."""

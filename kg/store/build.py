@@ -1,0 +1,202 @@
+"""Deciding what each file means for the store: new, a replacement, unchanged, outdated or bad."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from hashlib import sha256
+
+from kg import mapping, readers
+from kg.errors import InputError, KgError, NotFoundError
+from kg.readers import UnknownKindError
+from kg.readers.files import Found, find, imported_paths, open_source
+from kg.records import Document, Input, Place, TableOptions
+from kg.reports import BuildReport
+from kg.store.folder import Folder
+from kg.store.head import current
+from kg.store.ledger import Entry
+from kg.store.transaction import Transaction, transaction
+
+_REMARKS_SHOWN = 5
+_DATA_SUFFIXES = (".csv", ".tsv", ".json", ".gz", ".toml", ".yml", ".yaml", ".xlsx")
+
+
+def build(
+    folder: Folder,
+    paths: Sequence[str],
+    options: TableOptions,
+    keep_going: bool,
+    progress: Callable[[int, int], None],
+    on_wait: Callable[[], None],
+) -> BuildReport:
+    with transaction(folder, on_wait) as change:
+        report = _Build(change, options, keep_going).run(find(paths, folder.path), progress)
+        if report.errors and not keep_going:
+            raise KgError(
+                "\n".join(report.errors) + f"\nNothing was written, because {len(report.errors)} "
+                "of the files cannot be read. To load the others, add --keep-going."
+            )
+        if not (report.errors or report.added or report.replaced or report.unchanged or report.superseded):
+            cause = f"Found no file that kg reads in {', '.join(paths)} ({report.skipped} skipped)."
+            raise KgError("\n".join([*report.warnings, cause]))
+    return report
+
+
+def remove(folder: Folder, names: Sequence[str], on_wait: Callable[[], None]) -> list[str]:
+    current(folder)
+    with transaction(folder, on_wait) as change:
+        entries = change.ledger.entries()
+        doomed = {entry.key: entry for name in names for entry in _meant(name, entries)}
+        for entry in doomed.values():
+            change.drop(entry)
+    return [entry.name for entry in doomed.values()]
+
+
+def _meant(name: str, entries: list[Entry]) -> list[Entry]:
+    """The sources at a path, else the one with that name or ID, else those under a folder."""
+    path = os.fsencode(os.path.realpath(name))
+    if at_path := [entry for entry in entries if entry.path == path]:
+        return at_path
+    listed = [
+        entry
+        for entry in entries
+        if entry.name == name or (len(name) >= 8 and entry.hash.startswith(name))
+    ]
+    if len(listed) > 1:
+        choices = "".join(f"\n  {entry.hash[:12]}  {entry.shown}" for entry in listed)
+        raise KgError(f'{len(listed)} sources go by "{name}". Give the ID or the path:{choices}')
+    below = [entry for entry in entries if name and entry.path.startswith(path + b"/")]
+    if not listed and not below:
+        raise NotFoundError(f'No source is "{name}", so nothing was removed. See `kg sources`.')
+    return listed or below
+
+
+def _where(file: Found, place: Place) -> str:
+    shown = os.path.join(os.path.dirname(file.shown), place.file) if place.file else file.shown
+    if place.path:
+        return f"{shown} at {place.path}"
+    return f"{shown}:{place.line}" if place.line else shown
+
+
+def _file_key(path: str) -> bytes:
+    return b"file " + os.fsencode(path)
+
+
+class _Build:
+    def __init__(self, change: Transaction, options: TableOptions, keep_going: bool) -> None:
+        self.change, self.options, self.keep_going = change, options, keep_going
+        self.report = BuildReport()
+        # For each source met in this build: whether it was added, replaced or unchanged.
+        self.outcomes: dict[bytes, str] = {}
+
+    def run(self, files: list[Found], progress: Callable[[int, int], None]) -> BuildReport:
+        files = self._without_imports(files)
+        total = len(files)
+        # Unchanged pages go first: they count as part of this build when a copy ties with them.
+        if self.change.head:
+            files = [file for file in files if not self._is_unchanged(file)]
+        for done, file in enumerate(files, total - len(files)):
+            progress(done, total)
+            try:
+                self._take(file)
+            except InputError as error:
+                self._refuse(file, error)
+        progress(total, total)
+        outcomes = list(self.outcomes.values())
+        self.report.added = outcomes.count("added")
+        self.report.replaced = outcomes.count("replaced")
+        self.report.unchanged = outcomes.count("unchanged")
+        return self.report
+
+    def _without_imports(self, files: list[Found]) -> list[Found]:
+        """An index and its imports are one source, so the imports are not sources too."""
+        imports: dict[str, list[str]] = {}
+        for file in files:
+            if file.resolved.lower().endswith((".yml", ".yaml")):
+                with suppress(InputError):
+                    imports[file.resolved] = imported_paths(file, open_source(file, self.options))
+        covered: set[str] = set()
+        # Largest first, so that of two files that import each other one stays.
+        for index in sorted(imports, key=lambda path: -len(imports[path])):
+            if index not in covered:
+                covered.update(imports[index])
+        return [file for file in files if file.resolved not in covered]
+
+    def _fingerprint(self, file: Found, source: Input, hashed: str) -> str:
+        # A page is the same source wherever it lies.
+        rest = "" if source.kind == "page" else ascii((file.resolved, source.options))
+        return sha256(f"{hashed} {source.name} {rest}".encode()).hexdigest()[:32]
+
+    def _is_unchanged(self, file: Found) -> bool:
+        try:
+            source = open_source(file, self.options)
+        except InputError:
+            return False
+        fingerprint = self._fingerprint(file, source, mapping.content_hash(source))
+        entry = self.change.ledger.by_fingerprint(fingerprint)
+        if entry is None or entry.key in self.outcomes:
+            return False
+        if entry.path != (path := os.fsencode(file.resolved)):
+            self.change.ledger.amend(entry._replace(path=path))
+        self.outcomes[entry.key] = "unchanged"
+        return True
+
+    def _take(self, file: Found) -> None:
+        source = open_source(file, self.options)
+        document = readers.read(source)
+        self._note_remarks(file, document)
+        if self.report.errors and not self.keep_going:
+            return
+        page, hashed = document.page, mapping.content_hash(source)
+        key = f"page {page.url} {page.number} {page.metric}".encode() if page else _file_key(file.resolved)
+        entry = Entry(
+            key=key,
+            fingerprint=self._fingerprint(file, source, hashed),
+            kind=source.kind,
+            name=source.name,
+            path=os.fsencode(file.resolved),
+            hash=hashed,
+            updated=page.updated if page else None,
+            checksum=0,
+        )
+        rival = self.change.ledger.by_key(key)
+        if rival and page and not self._beats(entry, rival):
+            self._supersede(file.shown, rival.shown)
+            return
+        if rival:
+            self.change.drop(rival)
+            if rival.path != entry.path:
+                self._supersede(rival.shown, file.shown, count=key in self.outcomes)
+        for path in imported_paths(file, source):
+            if absorbed := self.change.ledger.by_key(_file_key(path)):
+                self.change.drop(absorbed)
+                self._supersede(absorbed.shown, file.shown)
+        self.change.put(entry, source, document)
+        self.outcomes[key] = "replaced" if rival and self.outcomes.get(key) != "added" else "added"
+
+    def _beats(self, page: Entry, rival: Entry) -> bool:
+        if page.updated != rival.updated:
+            return (page.updated or "") > (rival.updated or "")
+        return page.key not in self.outcomes or (page.hash, page.name) > (rival.hash, rival.name)
+
+    def _supersede(self, loser: str, winner: str, count: bool = True) -> None:
+        self.report.superseded += count
+        self.report.warnings.append(f"{loser}: superseded by {winner}, and not a source")
+
+    def _note_remarks(self, file: Found, document: Document) -> None:
+        remarks = document.remarks
+        self.report.dirty_rows += len({remark.place for remark in remarks if remark.dirty})
+        for remark in remarks[:_REMARKS_SHOWN]:
+            self.report.warnings.append(f"{_where(file, remark.place)}: {remark.cause}")
+        if len(remarks) > _REMARKS_SHOWN:
+            more = len(remarks) - _REMARKS_SHOWN
+            self.report.warnings.append(f"{file.shown}: and {more} more warnings")
+
+    def _refuse(self, file: Found, error: InputError) -> None:
+        where = _where(file, Place(error.line, file=error.file))
+        if file.named or not isinstance(error, UnknownKindError):
+            self.report.errors.append(f"{where}: {error}")
+            return
+        self.report.skipped += 1
+        # Nobody expects a licence to load, but they may well expect it of a table.
+        if file.shown.lower().endswith(_DATA_SUFFIXES) or "UTF-8" in str(error) and file.shown.endswith(".md"):
+            self.report.warnings.append(f"{where}: skipped: {error}")

@@ -1,0 +1,58 @@
+"""The next generation of the graph, while it is being written and before any reader knows of it."""
+
+import os
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from pyoxigraph import RdfFormat, Store
+
+_BULK_FROM = 1 << 20
+
+
+class Draft:
+    """The engine works on a thread of its own, without the GIL, while the caller reads on."""
+
+    def __init__(self, path: str, base: str | None) -> None:
+        self._path = path
+        if base:
+            # Hard links, so this costs nothing like the store's size.
+            Store.read_only(base).backup(path)
+        # Only the thread touches the engine, so no traceback in the caller can keep it open.
+        self._engine = [Store(path)]
+        self._thread = ThreadPoolExecutor(1)
+        self._queued: deque[Future[None]] = deque()
+
+    def _do(self, work: Callable[[], None]) -> None:
+        # Waiting here bounds the text that is held in memory.
+        while len(self._queued) > 1:
+            self._queued.popleft().result()
+        self._queued.append(self._thread.submit(work))
+
+    def add(self, statements: list[str]) -> None:
+        text = "".join(statements).encode()
+        # Lenient: kg.identity has already checked every IRI.
+        if len(text) < _BULK_FROM:
+            self._do(lambda: self._engine[0].load(text, RdfFormat.N_TRIPLES, lenient=True))
+        else:
+            self._do(lambda: self._engine[0].bulk_load(text, RdfFormat.N_TRIPLES, lenient=True))
+
+    def remove(self, statements: list[str]) -> None:
+        update = f"DELETE DATA {{\n{''.join(statements)}}}"
+        self._do(lambda: self._engine[0].update(update))
+
+    def files(self) -> int:
+        return len(os.listdir(self._path))
+
+    def finish(self, compact: bool) -> None:
+        # Without a flush, every reader would replay the engine's log when it opens the folder.
+        self._do(lambda: self._engine[0].flush())
+        if compact:
+            self._do(lambda: self._engine[0].optimize())
+        while self._queued:
+            self._queued.popleft().result()
+        self.close()
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+        self._engine.clear()

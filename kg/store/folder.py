@@ -1,0 +1,133 @@
+"""A store's folder: its format mark, its locks and its generations.
+
+    FORMAT          "sotakg store 1"
+    ledger.sqlite   the kept sources, statement counts, and which generation is current
+    graphs/N/       Oxigraph folders; once published, never changed
+
+The writer locks the store's folder. A reader holds a shared lock on its generation, which keeps
+that generation from being deleted. The system frees both when a process dies.
+"""
+
+import fcntl
+import os
+import re
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+
+from kg.errors import StoreError
+
+FORMAT = 1
+
+
+def lock(path: str, mode: int) -> int:
+    """A descriptor that holds a lock on a folder until it is closed."""
+    descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        fcntl.flock(descriptor, mode)
+    except BaseException:
+        os.close(descriptor)
+        raise
+    return descriptor
+
+
+class Folder:
+    def __init__(self, path: str) -> None:
+        self.shown = path
+        self.path = os.path.realpath(path)
+        self.ledger = os.path.join(self.path, "ledger.sqlite")
+        self.graphs = os.path.join(self.path, "graphs")
+        self._mark = os.path.join(self.path, "FORMAT")
+
+    def generation(self, number: int) -> str:
+        return os.path.join(self.graphs, str(number))
+
+    def missing(self) -> StoreError:
+        return StoreError(
+            f"There is no store at {self.shown}. Make one with `kg build PATH` or "
+            "`kg build --sample`, or name another with --store."
+        )
+
+    def exists(self) -> bool:
+        """True for a store that we can open, false for nothing yet; anything else is refused."""
+        try:
+            names = set(os.listdir(self.path))
+            mark = b""
+            if "FORMAT" in names:
+                with open(self._mark, "rb") as stream:
+                    mark = stream.read(100)
+        except FileNotFoundError:
+            return False
+        except OSError as error:
+            raise StoreError(f"{self.shown} cannot be a store: {error.strerror}.") from error
+        if not mark and names <= {"FORMAT", "lost+found"}:
+            return False
+        if not (found := re.fullmatch(rb"sotakg store (\d+)\s*", mark)):
+            raise StoreError(
+                f"{self.shown} is not a sotakg store, and is left as it is. "
+                "Name a new or empty folder with --store."
+            )
+        if int(found[1]) > FORMAT:
+            raise StoreError(
+                f"{self.shown} has store format {int(found[1])}, which is newer than this "
+                f"release reads ({FORMAT}). Upgrade sotakg."
+            )
+        return True
+
+    @contextmanager
+    def writing(self, on_wait: Callable[[], None]) -> Iterator[None]:
+        """Be the only writer. A store that is made here and never published is taken away again."""
+        self.exists()
+        descriptor, made_folder = self._lock_for_writing(on_wait)
+        try:
+            is_new = not self.exists()
+            try:
+                if is_new:
+                    with open(self._mark, "w", encoding="ascii") as stream:
+                        stream.write(f"sotakg store {FORMAT}\n")
+                        stream.flush()
+                        os.fsync(stream.fileno())
+                os.makedirs(self.graphs, exist_ok=True)
+                yield
+            finally:
+                if is_new and not (os.path.isdir(self.graphs) and os.listdir(self.graphs)):
+                    self._unmake(made_folder)
+        finally:
+            os.close(descriptor)
+
+    def _lock_for_writing(self, on_wait: Callable[[], None]) -> tuple[int, bool]:
+        while True:
+            made = not os.path.exists(self.path)
+            os.makedirs(self.path, exist_ok=True)
+            try:
+                descriptor = lock(self.path, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                on_wait()
+                descriptor = lock(self.path, fcntl.LOCK_EX)
+            # The writer before us may have failed and taken the folder away.
+            with suppress(FileNotFoundError):
+                if os.path.samestat(os.fstat(descriptor), os.stat(self.path)):
+                    return descriptor, made
+            os.close(descriptor)
+
+    def _unmake(self, with_folder: bool) -> None:
+        with suppress(OSError):
+            os.rmdir(self.graphs)
+        for path in (f"{self.ledger}-wal", f"{self.ledger}-shm", self.ledger, self._mark):
+            with suppress(FileNotFoundError):
+                os.remove(path)
+        if with_folder:
+            with suppress(OSError):
+                os.rmdir(self.path)
+
+    def sweep(self, keep: Collection[int | None]) -> None:
+        """Delete every other generation that no reader holds, and what a killed build left."""
+        import shutil
+
+        for name in set(os.listdir(self.graphs)) - set(map(str, keep)):
+            with suppress(BlockingIOError, NotADirectoryError):
+                path = os.path.join(self.graphs, name)
+                descriptor = lock(path, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                try:
+                    shutil.rmtree(path, ignore_errors=True)
+                finally:
+                    os.close(descriptor)

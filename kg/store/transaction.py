@@ -1,0 +1,180 @@
+"""One change to a store: sources put and dropped, then published all at once or not at all."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+
+from xxhash import xxh3_64_intdigest
+
+from kg import mapping, readers
+from kg.errors import InputError, StoreError
+from kg.records import DirectionCorrection, Document, Input
+from kg.store.draft import Draft
+from kg.store.folder import Folder
+from kg.store.head import Head, read_head
+from kg.store.ledger import Entry, Ledger
+
+# Statements held before they go to the engine: about 150,000 triples.
+BATCH = 100_000
+_TOUCHED_LIMIT = 100
+_FILES_BEFORE_COMPACTING = 400
+
+
+@contextmanager
+def transaction(folder: Folder, on_wait: Callable[[], None]) -> Iterator["Transaction"]:
+    try:
+        with (
+            folder.writing(on_wait),
+            closing(sqlite3.connect(folder.ledger, 60, isolation_level=None)) as connection,
+        ):
+            ledger = Ledger(connection)
+            ledger.begin()
+            change = Transaction(folder, ledger, read_head(connection))
+            try:
+                change.sweep()
+                yield change
+                change.publish()
+            finally:
+                change.close()
+                # An interrupt may land just after the commit, so ask the ledger what is current.
+                connection.rollback()
+                change.head = read_head(connection)
+                change.sweep()
+    except (OSError, sqlite3.Error) as error:
+        raise StoreError(
+            f"The store at {folder.shown} cannot be written, and is as it was: {error}."
+        ) from error
+
+
+def _hashed(statements: set[str]) -> dict[int, str]:
+    # Shifted to fit SQLite's signed integers.
+    return {xxh3_64_intdigest(text.encode()) >> 1: text for text in statements}
+
+
+def _checksum(statements: dict[int, str]) -> int:
+    return sum(statements) % (1 << 63)
+
+
+class Transaction:
+    def __init__(self, folder: Folder, ledger: Ledger, head: Head | None) -> None:
+        self.ledger = ledger
+        self.head = head
+        self._folder = folder
+        self._number = head.generation + 1 if head else 1
+        self._base = folder.generation(head.generation) if head else None
+        self._draft: Draft | None = None
+        self._hashes: list[int] = []
+        self._texts: dict[int, str] = {}
+        self._unsent: set[bytes] = set()
+        self._touched: set[str] = set()
+        self._size = head.statements if head else 0
+        self._churn = head.churn if head else 0
+        self._changed = False
+        # Set when the counts cannot be trusted, and the graph must be made again from the sources.
+        self._stale = self._base is not None and not os.path.isdir(self._base)
+
+    def put(self, entry: Entry, source: Input, document: Document) -> None:
+        statements = _hashed(mapping.statements(source, entry.hash, document))
+        self.ledger.keep(entry._replace(checksum=_checksum(statements)), source)
+        self._touch(document)
+        if not self._stale:
+            self._unsent.add(entry.key)
+            self._state(statements)
+
+    def drop(self, entry: Entry) -> None:
+        source = self.ledger.kept(entry)
+        self.ledger.forget(entry)
+        try:
+            document = readers.read(source)
+        except InputError:
+            document = Document()
+        statements = _hashed(mapping.statements(source, entry.hash, document))
+        self._touch(document)
+        # Another release, or another version of a parser, may have read these bytes otherwise.
+        self._stale = self._stale or _checksum(statements) != entry.checksum
+        if not self._stale:
+            # Its statements must have been counted before they can be discounted.
+            if entry.key in self._unsent:
+                self._send()
+            self.ledger.discount(statements)
+
+    def _touch(self, document: Document) -> None:
+        self._changed = True
+        if len(self._touched) <= _TOUCHED_LIMIT:
+            self._touched.update(map(mapping.iri_of, document.benchmarks))
+            claims = (correction.claim for correction in document.corrections)
+            self._touched.update(c.benchmark for c in claims if isinstance(c, DirectionCorrection))
+
+    def _state(self, statements: dict[int, str]) -> None:
+        self._hashes += statements
+        self._texts |= statements
+        if len(self._texts) >= BATCH:
+            self._send()
+
+    def _opened(self) -> Draft:
+        self._draft = self._draft or Draft(self._folder.generation(self._number), self._base)
+        return self._draft
+
+    def _send(self) -> None:
+        for known in self.ledger.count(self._hashes):
+            self._texts.pop(known, None)
+        fresh = list(self._texts.values())
+        self._hashes, self._texts, self._unsent = [], {}, set()
+        self._size += len(fresh)
+        self._churn += len(fresh)
+        for start in range(0, len(fresh), 2 * BATCH):
+            self._opened().add(fresh[start : start + 2 * BATCH])
+
+    def _rebuild(self) -> None:
+        self.close()
+        self.sweep()
+        self._base, self._size, self._hashes, self._texts = None, 0, [], {}
+        self.ledger.clear_counts()
+        for entry in self.ledger.entries():
+            source = self.ledger.kept(entry)
+            try:
+                document = readers.read(source)
+            except InputError as error:
+                raise StoreError(
+                    f"The kept source {entry.name} can no longer be read: {error} Remove it."
+                ) from error
+            statements = _hashed(mapping.statements(source, entry.hash, document))
+            self.ledger.amend(entry._replace(checksum=_checksum(statements)))
+            self._state(statements)
+
+    def publish(self) -> None:
+        if not self._changed and not self._stale:
+            if self.head:
+                self.ledger.commit(None)
+            return
+        if self._stale:
+            self._rebuild()
+        self._send()
+        draft = self._opened()
+        for batch in self.ledger.unstated():
+            draft.remove(batch)
+            self._size -= len(batch)
+            self._churn += len(batch)
+        # Compacting costs the store's size, so it waits until edits add up to a share of that.
+        compact = self._churn * 4 >= self._size or draft.files() > _FILES_BEFORE_COMPACTING
+        draft.finish(compact)
+        few = len(self._touched) <= _TOUCHED_LIMIT
+        self.ledger.commit(
+            Head(
+                generation=self._number,
+                previous=self.head.generation if self.head else None,
+                touched="\n".join(sorted(self._touched)) if few else None,
+                statements=self._size,
+                churn=0 if compact else self._churn,
+                stamp=os.urandom(8).hex(),
+            )
+        )
+
+    def close(self) -> None:
+        if self._draft:
+            self._draft.close()
+            self._draft = None
+
+    def sweep(self) -> None:
+        self._folder.sweep((self.head.generation, self.head.previous) if self.head else ())

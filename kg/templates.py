@@ -1,0 +1,126 @@
+"""Templates: .rq files with grlc headers, and the binding of their parameters."""
+
+import os
+import re
+from collections.abc import Mapping
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+from pyoxigraph import Literal, NamedNode
+
+import kg.queries
+from kg.errors import NotFoundError, QueryError
+from kg.identity import name_key, text
+from kg.sparql import OPAQUE, read_query
+from kg.vocab import XSD
+
+# importlib.resources would add a tenth to the time of a quick command.
+_FOLDER = os.path.dirname(kg.queries.__file__)
+
+_TOKEN = re.compile(
+    rf"{OPAQUE}|(?i:BOUND)\(\s*[?$](?P<tested>_\w+)\s*\)"
+    r"|(?i:LCASE)\([?$](?P<keyed>_\w+)\)(?=\s+(?i:AS)\s+\?\w*[kK]ey\b)|[?$](?P<plain>\w+)"
+)
+_PARAMETER = re.compile(r"(__?)([A-Za-z0-9]+)(?:_(iri|integer|number|literal|key))?")
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: str
+    required: bool
+
+
+class Template:
+    """In its text, ?_name is a required string, ?__name an optional one, ?_name_iri an IRI.
+
+    `LCASE(?_name) AS ?key` is bound to the name's kg:nameKey, which LCASE only approximates.
+    So is ?__name_key, for an optional name in a triple pattern.
+    """
+
+    def __init__(self, name: str, source: str) -> None:
+        self.name = name
+        self.text = source
+        self._slots = [
+            (token, Parameter(found[2], found[3] or "literal", found[1] == "_"))
+            for token in _TOKEN.finditer(source)
+            if token.lastgroup and (found := _PARAMETER.fullmatch(token[token.lastgroup]))
+        ]
+        self.parameters = {parameter.name: parameter for _, parameter in self._slots}
+
+    @cached_property
+    def header(self) -> dict[str, Any]:
+        import yaml
+
+        lines = [line[2:].removeprefix(" ") for line in self.text.splitlines() if line[:2] == "#+"]
+        try:
+            header = yaml.load("\n".join(lines), yaml.CBaseLoader)
+        except yaml.YAMLError as error:
+            raise QueryError(f"The #+ header of {self.name} is not valid YAML: {error}") from error
+        return header if isinstance(header, dict) else {}
+
+    def _defaults(self) -> dict[str, object]:
+        if not re.search(r"^#\+\s*defaults:", self.text, re.M):
+            return {}
+        listed = self.header.get("defaults")
+        parts = listed if isinstance(listed, list) else [listed]
+        return {k: v for part in parts if isinstance(part, dict) for k, v in part.items()}
+
+    def bind(self, given: Mapping[str, object]) -> str:
+        """The query, with whole variable tokens replaced by terms that the engine has escaped."""
+        values = self._defaults() | {name: v for name, v in given.items() if v is not None}
+        for name in given.keys() - self.parameters.keys():
+            known = ", ".join(self.parameters) or "none"
+            raise QueryError(f'{self.name} has no parameter "{name}". Its parameters: {known}.')
+        pieces, end = [], 0
+        for token, parameter in self._slots:
+            if parameter.name in values:
+                term = _term(parameter, str(values[parameter.name]), token.lastgroup)
+                pieces += [self.text[end : token.start()], term]
+                end = token.end()
+            elif parameter.required:
+                name = parameter.name
+                raise QueryError(f'{self.name} needs the parameter "{name}": -p {name}=VALUE.')
+        return "".join(pieces) + self.text[end:]
+
+
+def _term(parameter: Parameter, value: str, use: str | None) -> str:
+    if use == "tested":
+        return "(true)"
+    try:
+        if parameter.type == "iri":
+            return str(NamedNode(value))
+        if parameter.type == "integer":
+            return f" {int(value)} "
+        if parameter.type == "number":
+            return str(Literal(repr(float(value)), datatype=NamedNode(f"{XSD}double")))
+    except ValueError as error:
+        kind = {"iri": "an IRI", "integer": "an integer", "number": "a number"}[parameter.type]
+        raise QueryError(f'The parameter "{parameter.name}" must be {kind}: "{value}".') from error
+    # Some servers undo \\u escapes before they parse, and would take \\\\u0022 for a quote.
+    quoted = str(Literal(name_key(value) if use == "keyed" or parameter.type == "key" else text(value)))
+    return re.sub(r"\\\\([uU])", lambda found: rf"\\\u{ord(found[1]):04X}", quoted)
+
+
+@cache
+def names() -> list[str]:
+    """Every bundled template, the audit's rules last."""
+    return [
+        f"{folder}{file.removesuffix('.rq')}"
+        for folder in ("", "audit/")
+        for file in sorted(os.listdir(os.path.join(_FOLDER, folder)))
+        if file.endswith(".rq")
+    ]
+
+
+@cache
+def bundled(name: str) -> Template:
+    if name not in names():
+        raise NotFoundError(f'No template is named "{name}". See `kg query --list`.')
+    return Template(name, read_query(os.path.join(_FOLDER, f"{name}.rq")))
+
+
+def load(name: str) -> Template:
+    """A bundled template, or a user's own by its path."""
+    if name not in names() and (name.endswith(".rq") or os.path.exists(name)):
+        return Template(name, read_query(name))
+    return bundled(name)
