@@ -11,7 +11,17 @@ from kg.readers.dates import AmbiguousDateError, day_comes_first, parse_date
 from kg.readers.papers import Papers
 from kg.readers.sheet import Header, column_key
 from kg.readers.values import decimal_mark, parse_value
-from kg.records import Benchmark, Document, Input, Metric, Place, Remark, Result, Score, TableOptions
+from kg.records import (
+    Benchmark,
+    Document,
+    Input,
+    Metric,
+    Place,
+    Remark,
+    Result,
+    Score,
+    TableOptions,
+)
 
 LIMIT = 64 * MIB
 

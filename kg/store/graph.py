@@ -3,7 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 
-from pyoxigraph import BlankNode, Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples, Triple
+from pyoxigraph import (
+    BlankNode,
+    Literal,
+    NamedNode,
+    QueryBoolean,
+    QuerySolutions,
+    QueryTriples,
+    Triple,
+)
 
 from kg import templates
 from kg.rows import Rows
