@@ -112,7 +112,9 @@ def pages(count, seed=0):
         return lambda: chance.choices(population, cum_weights=weights)[0]
 
     papers = [hex_id() for _ in range(count * 2)]
-    methods = [(f"Method-{n}", chance.choice(papers) if n % 5 != 4 else None) for n in range(count * 3)]
+    methods = [
+        (f"Method-{n}", chance.choice(papers) if n % 5 != 4 else None) for n in range(count * 3)
+    ]
     methods[4:5], methods[9:10] = [("Retrain", None)], [("Base Model", None)]
     a_method, a_paper = zipf(methods), zipf(papers)
     a_task = zipf([f"Task {n}" for n in range(count // 20 + 1)])
@@ -128,9 +130,15 @@ def pages(count, seed=0):
                     "id": hex_id(),
                     "method": name,
                     "origin": origin if chance.random() < 0.999 else chance.choice(papers),
-                    "paper": origin if origin and chance.random() < 0.1 else chance.choice(reporters),
-                    "code": f"https://github.com/lab/{name.split()[0]}" if chance.random() < 0.3 else None,
-                    "date": f"{chance.randint(2015, 2025)}-06-01" if chance.random() < 0.1 else None,
+                    "paper": origin
+                    if origin and chance.random() < 0.1
+                    else chance.choice(reporters),
+                    "code": f"https://github.com/lab/{name.split()[0]}"
+                    if chance.random() < 0.3
+                    else None,
+                    "date": f"{chance.randint(2015, 2025)}-06-01"
+                    if chance.random() < 0.1
+                    else None,
                     "config": {key: chance.choice(SETTINGS[key]) for key in keys},
                 }
             )

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote, urlsplit, urlunsplit
 
 from pyoxigraph import NamedNode
 
-from kg.vocab import ID
+from kg.vocab import ID, NODE_KINDS
 
 ARXIV = "https://arxiv.org/abs/"
 DOI = "https://doi.org/"
@@ -150,3 +150,11 @@ def short(iri: str) -> str:
     if found := re.fullmatch(r"https?://(?:www\.)?sota2\.com/research/(?:paper|sota)/(.+)", iri):
         return f"sota2:{found[1]}"
     return re.sub(r"^https?://(?:www\.)?", "", iri)
+
+
+def unshort(shown: str, section: str) -> str:
+    """Undo `short` for the forms that only we write. `section` is SOTA2's "paper" or "sota"."""
+    mark, _, rest = shown.partition(":")
+    if mark == "sota2":
+        return f"https://www.sota2.com/research/{section}/{rest}"
+    return f"{ID}{mark}/{rest}" if mark in NODE_KINDS and re.fullmatch(r"[\w-]+", rest) else shown

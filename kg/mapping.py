@@ -59,6 +59,12 @@ def statements(source: Input, hashed: str, document: Document) -> set[str]:
     return mapper.out
 
 
+def _first_metric(benchmark: Benchmark) -> str | None:
+    if benchmark.metrics:
+        return benchmark.metrics[0].name
+    return next((score.metric for result in benchmark.results for score in result.scores), None)
+
+
 def _typed(text: object, datatype: str) -> str:
     return f'"{text}"^^<{XSD}{datatype}>'
 
@@ -182,7 +188,9 @@ class _Mapper:
         self._state(self.source, "dataUpdated", _typed(page.updated, "dateTime"))
         self._text(self.source, "coverage", page.coverage)
         counts = {"pageNumber": page.number, "pageCount": page.count}
-        for term, n in (counts | {"resultsLoaded": page.loaded, "resultsTotal": page.total}).items():
+        for term, n in (
+            counts | {"resultsLoaded": page.loaded, "resultsTotal": page.total}
+        ).items():
             self._state(self.source, term, None if n is None else _typed(n, "integer"))
 
     def _benchmark(self, benchmark: Benchmark) -> None:
@@ -203,6 +211,8 @@ class _Mapper:
             self._link(subject, "metricPage", metric.url)
             self._state(subject, "declaredDirection", _DIRECTIONS.get(metric.declared or ""))
             self._state(subject, "orderDirection", _DIRECTIONS.get(metric.by_order or ""))
+        if first := _first_metric(benchmark):
+            self._state(node, "firstMetric", _metric(iri, first)[0])
         for result in benchmark.results:
             self._result(iri, result)
 
@@ -256,7 +266,9 @@ class _Mapper:
         if entry.origin:
             self._paper(entry.origin)
         self._state(node, "listedAt", self._evidence(entry.place))
-        self._text(node, "altLabel", entry.full_name if entry.full_name != entry.name else None, SKOS)
+        self._text(
+            node, "altLabel", entry.full_name if entry.full_name != entry.name else None, SKOS
+        )
         self._text(node, "description", entry.description, DCTERMS)
         self._link(node, "seeAlso", entry.url, RDFS)
         self._link(node, "referenceCode", entry.code)

@@ -19,7 +19,11 @@ class BuildReport:
             f"{self.added} added, {self.replaced} replaced, {self.unchanged} unchanged, "
             f"{self.skipped} skipped"
         )
-        rest = {"superseded": self.superseded, "failed": len(self.errors), "dirty rows": self.dirty_rows}
+        rest = {
+            "superseded": self.superseded,
+            "failed": len(self.errors),
+            "dirty rows": self.dirty_rows,
+        }
         return always + "".join(f", {count} {what}" for what, count in rest.items() if count)
 
     def __repr__(self) -> str:

@@ -44,7 +44,9 @@ def check(query: str, allow_service: bool = False) -> None:
         if depth > DEPTH_LIMIT:
             raise QueryError(f"The query is nested deeper than the limit of {DEPTH_LIMIT} levels.")
     if re.match(_UPDATE, bare):
-        raise QueryError("This is an update, and the graph is read-only. Change it with `kg build`.")
+        raise QueryError(
+            "This is an update, and the graph is read-only. Change it with `kg build`."
+        )
     if not allow_service and "service" in query.lower():
         _refuse_service(query)
 
@@ -69,7 +71,7 @@ def _refuse_service(query: str) -> None:
         raise syntax_error(query, original)
     raise QueryError(
         "SERVICE is refused, because it sends requests to other servers. "
-        "On the command line, --allow-service allows it."
+        "Only `kg sparql --allow-service` runs it."
     )
 
 

@@ -11,7 +11,8 @@ from pyoxigraph import Literal, NamedNode
 import kg.queries
 from kg.errors import NotFoundError, QueryError
 from kg.identity import name_key, text
-from kg.sparql import OPAQUE, read_query
+from kg.rows import Rows
+from kg.sparql import OPAQUE, check, read_query
 from kg.vocab import XSD
 
 # importlib.resources would add a tenth to the time of a quick command.
@@ -65,6 +66,9 @@ class Template:
         parts = listed if isinstance(listed, list) else [listed]
         return {k: v for part in parts if isinstance(part, dict) for k, v in part.items()}
 
+    def needs(self, name: str) -> bool:
+        return self.parameters[name].required and name not in self._defaults()
+
     def bind(self, given: Mapping[str, object]) -> str:
         """The query, with whole variable tokens replaced by terms that the engine has escaped."""
         values = self._defaults() | {name: v for name, v in given.items() if v is not None}
@@ -97,7 +101,9 @@ def _term(parameter: Parameter, value: str, use: str | None) -> str:
         kind = {"iri": "an IRI", "integer": "an integer", "number": "a number"}[parameter.type]
         raise QueryError(f'The parameter "{parameter.name}" must be {kind}: "{value}".') from error
     # Some servers undo \\u escapes before they parse, and would take \\\\u0022 for a quote.
-    quoted = str(Literal(name_key(value) if use == "keyed" or parameter.type == "key" else text(value)))
+    quoted = str(
+        Literal(name_key(value) if use == "keyed" or parameter.type == "key" else text(value))
+    )
     return re.sub(r"\\\\([uU])", lambda found: rf"\\\u{ord(found[1]):04X}", quoted)
 
 
@@ -119,8 +125,19 @@ def bundled(name: str) -> Template:
     return Template(name, read_query(os.path.join(_FOLDER, f"{name}.rq")))
 
 
+def listing() -> Rows:
+    """Every bundled template, with its optional parameters in brackets."""
+    rows = Rows(("name", "parameters", "summary"))
+    for template in map(bundled, names()):
+        parameters = (name if template.needs(name) else f"[{name}]" for name in template.parameters)
+        values = (template.name, " ".join(parameters), template.header["summary"])
+        rows.append(dict(zip(rows.columns, values, strict=True)))
+    return rows
+
+
 def load(name: str) -> Template:
     """A bundled template, or a user's own by its path."""
     if name not in names() and (name.endswith(".rq") or os.path.exists(name)):
-        return Template(name, read_query(name))
+        check(source := read_query(name))
+        return Template(name, source)
     return bundled(name)

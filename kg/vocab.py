@@ -38,3 +38,11 @@ NODE_KINDS = (
     "source",
     "task",
 )
+
+# Each RDF syntax that is exported, with its file name extensions.
+SYNTAXES = {
+    "turtle": ("ttl",),
+    "ntriples": ("nt",),
+    "jsonld": ("jsonld", "json"),
+    "rdfxml": ("rdf", "xml", "owl"),
+}

@@ -1,0 +1,1 @@
+"""The graph as RDF files. Every step works on lines of N-Triples, in bounded memory."""

@@ -49,7 +49,9 @@ def kind_of(name: str, start: bytes, options: TableOptions) -> str:
     suffix = name.lower().removesuffix(".gz").rpartition(".")[2]
     head = head_of(start)
     if not head.strip() or _HTML.match(head):
-        cause = "this is an HTML page, perhaps a saved error" if head.strip() else "the file is empty"
+        cause = (
+            "this is an HTML page, perhaps a saved error" if head.strip() else "the file is empty"
+        )
         if suffix == "md":
             raise InputError(f"{cause}; the download failed. Download it again.", 1)
         raise UnknownKindError(f"{cause}.", 1)
@@ -62,7 +64,9 @@ def kind_of(name: str, start: bytes, options: TableOptions) -> str:
     if table.recognise(head, options):
         return "table"
     if "\ufffd" in head[:4096] or "\0" in head[:4096]:
-        raise UnknownKindError("this is not UTF-8 text. Save it as UTF-8, or for a table give --encoding.", 1)
+        raise UnknownKindError(
+            "this is not UTF-8 text. Save it as UTF-8, or for a table give --encoding.", 1
+        )
     if suffix in ("csv", "tsv") or options.metric_columns:
         reason = table.why_not(head, options)
         raise UnknownKindError(str(reason), reason.line)

@@ -96,7 +96,9 @@ class _Reader:
         names = [fields.name(metric) for metric in fields.listed(sota.get("metrics"))]
         names += [score.metric for result in results for score in result.scores]
         metrics = tuple(Metric(name) for name in dict.fromkeys(names) if name)
-        self.tables.append(Benchmark(task, dataset, results, metrics, None, None, description or None))
+        self.tables.append(
+            Benchmark(task, dataset, results, metrics, None, None, description or None)
+        )
 
     def _row(self, row: _Object, path: str) -> Result:
         place = Place(path=path)
@@ -115,7 +117,9 @@ class _Reader:
             scores=tuple(self._scores(row.get("metrics") or {}, path)),
             reported_in=paper,
             # The later archive marks rows that were trained on more than the benchmark's data.
-            settings=(("uses_additional_data", "true"),) if row.get("uses_additional_data") is True else (),
+            settings=(("uses_additional_data", "true"),)
+            if row.get("uses_additional_data") is True
+            else (),
             implementations=tuple(filter(None, links)),
             date=date,
             unlinked_paper=None if paper else fields.optional(title) or fields.optional(link),

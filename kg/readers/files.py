@@ -5,12 +5,14 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import kg.data
 from kg.errors import InputError
 from kg.identity import text
 from kg.readers import UnknownKindError, kind_of
 from kg.readers.content import HEAD, MIB, too_large
 from kg.records import Input, TableOptions
 
+SAMPLE = os.path.join(os.path.dirname(kg.data.__file__), "sample")
 FILE_LIMIT = 512 * MIB
 IMPORTS_LIMIT = 64 * MIB
 
@@ -115,7 +117,10 @@ def _matches(root: str, folder: str, wanted: str, line: int) -> list[str]:
     base = os.path.join(root, folder)
     paths = [inside(os.path.join(base, wanted))]
     if not os.path.exists(paths[0]):
-        paths = [inside(os.path.join(base, path)) for path in sorted(glob.glob(wanted, root_dir=base, recursive=True))]
+        paths = [
+            inside(os.path.join(base, path))
+            for path in sorted(glob.glob(wanted, root_dir=base, recursive=True))
+        ]
     if not paths or not all(map(os.path.isfile, paths)):
         raise InputError(f'the import "{wanted}" is missing. Restore it, or take it out.', line)
     return paths

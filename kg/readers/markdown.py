@@ -80,7 +80,12 @@ class Markdown:
                     kind, line = "item", line[found.end() :]
             if line.endswith("\\") and not line.endswith("\\\\"):
                 line = line[:-1]
-            if last and wrapping and kind == "text" and self._continues(last, number, line, stands_alone):
+            if (
+                last
+                and wrapping
+                and kind == "text"
+                and self._continues(last, number, line, stands_alone)
+            ):
                 last = last._replace(source=f"{last.source} {line}")
                 continue
             if last:

@@ -25,14 +25,19 @@ def recognise(head: str) -> bool:
     return bool(
         re.search(r"^(?:Models|Collections):", head, re.M)
         or re.search(r"^[ -]*(?:(?i:in[ _]collection)|Results):", head, re.M)
-        or (re.search(r"^models:", head, re.M | re.I) and re.search(r"^[ -]*results:", head, re.M | re.I))
+        or (
+            re.search(r"^models:", head, re.M | re.I)
+            and re.search(r"^[ -]*results:", head, re.M | re.I)
+        )
     )
 
 
 def imports(content: bytes) -> list[tuple[str, int]]:
     """The paths that a file imports, each with the line that asks for it."""
     text = read_text(content, yaml_tree.LIMIT)
-    if not re.search(r"^(?:import:|(?:models|collections):\s*(?:- *)?\S+\.ya?ml)", text, re.M | re.I):
+    if not re.search(
+        r"^(?:import:|(?:models|collections):\s*(?:- *)?\S+\.ya?ml)", text, re.M | re.I
+    ):
         return []
     return [
         (path, index.lines.get(key, index.line))

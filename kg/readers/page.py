@@ -253,7 +253,8 @@ class _PageReader:
         header = [label(cell.text).lower() for cell in self.markdown.cells(self.rows[0])]
         if "method" not in header or metric.lower() not in header:
             raise InputError(
-                f'the table of results needs the columns "Method" and "{metric}".', self.rows[0].line
+                f'the table of results needs the columns "Method" and "{metric}".',
+                self.rows[0].line,
             )
         wanted = ("method", metric.lower(), "result date", "report paper")
         for column in header:

@@ -48,7 +48,9 @@ class Details:
         text = label(inline.text)
         if found := _RESULT_ID.search(text):
             if self.id or (self.metric and found.start()):
-                raise InputError(f"{self.method} has a second Result ID; a heading is missing.", line)
+                raise InputError(
+                    f"{self.method} has a second Result ID; a heading is missing.", line
+                )
             result_id, _, rest = text[found.end() :].partition(". ")
             self.id = fields.optional(result_id.removesuffix("."))
             if rest:

@@ -188,7 +188,9 @@ class _Table:
             scores=tuple(scores),
             origin=self.papers.add(about.get("origin_paper"), None, place),
             reported_in=paper,
-            settings=fields.settings({self.names[key]: self._setting(row[key]) for key in self.settings}),
+            settings=fields.settings(
+                {self.names[key]: self._setting(row[key]) for key in self.settings}
+            ),
             implementations=tuple(filter(None, [code and web_link(code)])),
             date=self._date(about.get("date"), line),
             unlinked_paper=None if paper else fields.optional(about.get("paper")),
@@ -197,7 +199,9 @@ class _Table:
     def _setting(self, text: str) -> str:
         """A spreadsheet's 0,1 is the same setting as another file's 0.1."""
         whole, comma, fraction = text.partition(",")
-        is_decimal = comma and self.decimal == "," and whole.lstrip("-").isdigit() and fraction.isdigit()
+        is_decimal = (
+            comma and self.decimal == "," and whole.lstrip("-").isdigit() and fraction.isdigit()
+        )
         return f"{whole}.{fraction}" if is_decimal else text
 
     def _metric(self, row: _Row, line: int) -> Metric:

@@ -78,7 +78,10 @@ def load(text: str) -> list[object]:
             value: object
             if isinstance(event, yaml.ScalarEvent):
                 null = not event.style and event.value in ("", "~", "null", "Null", "NULL")
-                value, size = anchors[event.anchor] = None if null else event.value, 1 + len(event.value) // 16
+                value, size = anchors[event.anchor] = (
+                    None if null else event.value,
+                    1 + len(event.value) // 16,
+                )
             elif isinstance(event, yaml.CollectionStartEvent):
                 check_depth(len(stack))
                 is_mapping = isinstance(event, yaml.MappingStartEvent)

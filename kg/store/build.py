@@ -25,23 +25,31 @@ def build(
     paths: Sequence[str],
     options: TableOptions,
     keep_going: bool,
-    progress: Callable[[int, int], None],
-    on_wait: Callable[[], None],
+    progress: Callable[[int, int], None] | None,
+    on_wait: Callable[[], None] | None,
 ) -> BuildReport:
     with transaction(folder, on_wait) as change:
-        report = _Build(change, options, keep_going).run(find(paths, folder.path), progress)
+        report = _Build(change, options, keep_going).run(
+            find(paths, folder.path), progress or (lambda done, total: None)
+        )
         if report.errors and not keep_going:
             raise KgError(
                 "\n".join(report.errors) + f"\nNothing was written, because {len(report.errors)} "
                 "of the files cannot be read. To load the others, add --keep-going."
             )
-        if not (report.errors or report.added or report.replaced or report.unchanged or report.superseded):
+        if not (
+            report.errors
+            or report.added
+            or report.replaced
+            or report.unchanged
+            or report.superseded
+        ):
             cause = f"Found no file that kg reads in {', '.join(paths)} ({report.skipped} skipped)."
             raise KgError("\n".join([*report.warnings, cause]))
     return report
 
 
-def remove(folder: Folder, names: Sequence[str], on_wait: Callable[[], None]) -> list[str]:
+def remove(folder: Folder, names: Sequence[str], on_wait: Callable[[], None] | None) -> list[str]:
     current(folder)
     with transaction(folder, on_wait) as change:
         entries = change.ledger.entries()
@@ -147,7 +155,11 @@ class _Build:
         if self.report.errors and not self.keep_going:
             return
         page, hashed = document.page, mapping.content_hash(source)
-        key = f"page {page.url} {page.number} {page.metric}".encode() if page else _file_key(file.resolved)
+        key = (
+            f"page {page.url} {page.number} {page.metric}".encode()
+            if page
+            else _file_key(file.resolved)
+        )
         entry = Entry(
             key=key,
             fingerprint=self._fingerprint(file, source, hashed),
@@ -198,5 +210,9 @@ class _Build:
             return
         self.report.skipped += 1
         # Nobody expects a licence to load, but they may well expect it of a table.
-        if file.shown.lower().endswith(_DATA_SUFFIXES) or "UTF-8" in str(error) and file.shown.endswith(".md"):
+        if (
+            file.shown.lower().endswith(_DATA_SUFFIXES)
+            or "UTF-8" in str(error)
+            and file.shown.endswith(".md")
+        ):
             self.report.warnings.append(f"{where}: skipped: {error}")

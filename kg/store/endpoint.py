@@ -8,7 +8,7 @@ from pyoxigraph import QueryResultsFormat, RdfFormat, parse, parse_query_results
 from kg.errors import QueryError, RemoteError
 from kg.rows import Rows
 from kg.sparql import OPAQUE
-from kg.store.graph import Graph, as_rows, triple_rows
+from kg.store.graph import Graph, TripleRows, as_rows
 from kg.store.server import Server
 from kg.vocab import PREFIXES, XSD
 
@@ -24,15 +24,20 @@ class Endpoint(Graph):
 
     def run(self, query: str) -> Rows:
         bare = re.sub(OPAQUE, " ", query)
-        query = "".join(
-            f"PREFIX {prefix}: <{iri}> "
-            for prefix, iri in PREFIXES.items()
-            if f"{prefix}:" in bare and not re.search(rf"(?i:PREFIX)\s*{prefix}:", bare)
-        ) + query
+        query = (
+            "".join(
+                f"PREFIX {prefix}: <{iri}> "
+                for prefix, iri in PREFIXES.items()
+                if f"{prefix}:" in bare and not re.search(rf"(?i:PREFIX)\s*{prefix}:", bare)
+            )
+            + query
+        )
         rows, headers = self._once(query)
         cap = int(headers.get("X-SPARQL-MaxRows") or 0)
-        if cap and (rows.columns == ["subject", "predicate", "object"] and "select" not in bare.lower()):
-            raise RemoteError(f"{self._server.shown} cut the graph at {cap:,} triples. Ask for less.")
+        if cap and isinstance(rows, TripleRows):
+            raise RemoteError(
+                f"{self._server.shown} cut the graph at {cap:,} triples. Ask for less."
+            )
         if cap or self._rounds(headers, rows):
             return self._whole(query, rows, cap or None, headers)
         return rows
@@ -82,7 +87,9 @@ class Endpoint(Graph):
 
     def _once(self, query: str) -> tuple[Rows, Mapping[str, str]]:
         server = self._server
-        response = server.send("POST", server.url, {"Accept": _ACCEPT}, {"query": query, **self._dataset})
+        response = server.send(
+            "POST", server.url, {"Accept": _ACCEPT}, {"query": query, **self._dataset}
+        )
         if response.status_code == 400:
             raise QueryError(str(server.failure(response)))
         if response.status_code != 200:
@@ -98,7 +105,7 @@ class Endpoint(Graph):
                     response.json(strict=False)
                 rows = as_rows(parse_query_results(response.content, results))
             elif syntax := RdfFormat.from_media_type(media_type):
-                rows = triple_rows(quad.triple for quad in parse(response.content, syntax))
+                rows = TripleRows(quad.triple for quad in parse(response.content, syntax))
             else:
                 raise RemoteError(f"{server.shown} answered with {media_type}. Is it an endpoint?")
         except (SyntaxError, ValueError) as error:

@@ -61,13 +61,17 @@ def solution_rows(solutions: QuerySolutions) -> Rows:
     return Rows(columns, (dict(zip(columns, map(plain, row), strict=True)) for row in solutions))
 
 
-def triple_rows(triples: Iterable[Triple]) -> Rows:
-    columns = ("subject", "predicate", "object")
-    ordered = sorted(set(triples), key=str)
-    return Rows(columns, (dict(zip(columns, map(plain, t), strict=True)) for t in ordered))
+class TripleRows(Rows):
+    """The answer to CONSTRUCT or DESCRIBE. It keeps its terms, so that it can be written as RDF."""
+
+    def __init__(self, triples: Iterable[Triple]) -> None:
+        columns = ("subject", "predicate", "object")
+        self.triples = sorted(set(triples), key=str)
+        rows = (dict(zip(columns, map(plain, triple), strict=True)) for triple in self.triples)
+        super().__init__(columns, rows)
 
 
 def as_rows(answer: Answer) -> Rows:
     if isinstance(answer, QueryBoolean):
         return Rows(["ask"], [{"ask": bool(answer)}])
-    return solution_rows(answer) if isinstance(answer, QuerySolutions) else triple_rows(answer)
+    return solution_rows(answer) if isinstance(answer, QuerySolutions) else TripleRows(answer)

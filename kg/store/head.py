@@ -45,7 +45,9 @@ def reading(folder: Folder) -> Iterator[sqlite3.Connection]:
     confined = not os.access(folder.path, os.W_OK) or disk.f_bavail * disk.f_frsize < 1 << 16
     idle = confined and not os.path.exists(f"{folder.ledger}-wal")
     try:
-        with closing(sqlite3.connect(uri + ("?immutable=1" if idle else "?mode=rw"), 60, uri=True)) as ledger:
+        with closing(
+            sqlite3.connect(uri + ("?immutable=1" if idle else "?mode=rw"), 60, uri=True)
+        ) as ledger:
             yield ledger
     except sqlite3.Error as error:
         raise StoreError(f"The store at {folder.shown} cannot be read: {error}.") from error

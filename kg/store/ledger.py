@@ -64,7 +64,9 @@ class Ledger:
         self._run("COMMIT")
 
     def entries(self) -> list[Entry]:
-        return [Entry(*row) for row in self._run(f"SELECT {_ENTRY} FROM source ORDER BY name, hash")]
+        return [
+            Entry(*row) for row in self._run(f"SELECT {_ENTRY} FROM source ORDER BY name, hash")
+        ]
 
     def _one(self, condition: str, value: object) -> Entry | None:
         row = self._run(f"SELECT {_ENTRY} FROM source WHERE {condition} = ?", (value,)).fetchone()
@@ -132,10 +134,14 @@ class Ledger:
 
     def unstated(self) -> Iterator[list[str]]:
         """Statements whose count is still zero, in batches. They are forgotten as they go."""
-        rows = self._run("SELECT text FROM withdrawn CROSS JOIN statement USING (hash) WHERE sources = 0")
+        rows = self._run(
+            "SELECT text FROM withdrawn CROSS JOIN statement USING (hash) WHERE sources = 0"
+        )
         while batch := rows.fetchmany(20_000):
             yield [text for (text,) in batch]
-        self._run("DELETE FROM statement WHERE hash IN (SELECT hash FROM withdrawn) AND sources = 0")
+        self._run(
+            "DELETE FROM statement WHERE hash IN (SELECT hash FROM withdrawn) AND sources = 0"
+        )
 
     def clear_counts(self) -> None:
         self._run("DELETE FROM statement")

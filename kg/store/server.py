@@ -49,7 +49,12 @@ class Server:
     ) -> requests.Response:
         try:
             response = self._session.request(
-                method, url, data=body, headers=headers, timeout=TIMEOUT, stream=stream,
+                method,
+                url,
+                data=body,
+                headers=headers,
+                timeout=TIMEOUT,
+                stream=stream,
                 allow_redirects=False,
             )
         except (requests.RequestException, UnicodeError) as error:

@@ -22,10 +22,10 @@ _FILES_BEFORE_COMPACTING = 400
 
 
 @contextmanager
-def transaction(folder: Folder, on_wait: Callable[[], None]) -> Iterator["Transaction"]:
+def transaction(folder: Folder, on_wait: Callable[[], None] | None) -> Iterator["Transaction"]:
     try:
         with (
-            folder.writing(on_wait),
+            folder.writing(on_wait or (lambda: None)),
             closing(sqlite3.connect(folder.ledger, 60, isolation_level=None)) as connection,
         ):
             ledger = Ledger(connection)

@@ -1,0 +1,34 @@
+"""Running the rules in queries/audit/."""
+
+from collections.abc import Iterable
+
+from kg import templates
+from kg.errors import NotFoundError
+from kg.rows import Rows
+from kg.store.graph import Graph
+from kg.templates import Template
+
+LEVELS = ("error", "warning", "info")
+COLUMNS = "rule level subject message source line path subject_iri evidence_iri".split()
+
+
+def rules() -> dict[str, Template]:
+    """Each rule by name, the gravest first."""
+    found = [templates.bundled(name) for name in templates.names() if name.startswith("audit/")]
+    found.sort(key=lambda rule: LEVELS.index(rule.header["level"]))
+    return {rule.name.removeprefix("audit/"): rule for rule in found}
+
+
+def audit(graph: Graph, only: Iterable[str] = (), benchmark: str | None = None) -> Rows:
+    """With a benchmark, only the rules that can be asked of one are run."""
+    known, wanted = rules(), set(only)
+    for name in sorted(wanted - known.keys()):
+        raise NotFoundError(f'No audit rule is named "{name}". The rules: {", ".join(known)}.')
+    findings = Rows(COLUMNS)
+    for name, rule in known.items():
+        if (wanted and name not in wanted) or (benchmark and "benchmark" not in rule.parameters):
+            continue
+        blank = dict.fromkeys(COLUMNS) | {"rule": name, "level": rule.header["level"]}
+        rows = graph.run(rule.bind({"benchmark": benchmark} if benchmark else {}))
+        findings += (blank | row for row in rows)
+    return findings

@@ -1,0 +1,269 @@
+"""KnowledgeGraph. It imports each part when it is used, so that a quick question starts quickly."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import IO, TYPE_CHECKING, Any
+
+from kg import templates
+from kg.errors import KgError
+from kg.rows import Rows
+from kg.store.folder import Folder
+from kg.store.graph import Graph
+from kg.store.snapshot import Snapshot, last_change, latest
+
+if TYPE_CHECKING:
+    import networkx
+    import rdflib
+
+    from kg.analysis.field import Field
+    from kg.reports import BuildReport
+
+Path = str | os.PathLike[str]
+
+
+class KnowledgeGraph:
+    """A store on disk, or with `endpoint` a graph on an outside SPARQL server.
+
+    `store` defaults to $KG_STORE, then ./kg-store. Nothing is opened until it is needed, and each
+    call sees the latest build. Every failure that a caller can mend is a `KgError`.
+    """
+
+    def __init__(
+        self, store: Path | None = None, *, endpoint: str | None = None, graph: str | None = None
+    ) -> None:
+        self._folder = Folder(os.fspath(store or os.environ.get("KG_STORE") or "kg-store"))
+        self._held: Snapshot | None = None
+        self._remote: Graph | None = None
+        if endpoint is not None:
+            from kg.store.endpoint import Endpoint
+
+            self._remote = Endpoint(endpoint, graph)
+        elif graph is not None:
+            raise KgError("A graph's IRI is only for an endpoint; a local store has one graph.")
+
+    def _local(self) -> Folder:
+        if self._remote:
+            raise KgError("This needs a local store, and cannot be done at an endpoint.")
+        return self._folder
+
+    def _snapshot(self) -> Snapshot:
+        self._held = latest(self._local(), self._held)
+        return self._held
+
+    def _graph(self) -> Graph:
+        return self._remote or self._snapshot()
+
+    def build(
+        self,
+        *paths: Path | Iterable[Path],
+        sample: bool = False,
+        keep_going: bool = False,
+        task: str | None = None,
+        dataset: str | None = None,
+        benchmark: str | None = None,
+        method_column: str | None = None,
+        metric_columns: Iterable[str] = (),
+        setting_columns: Iterable[str] = (),
+        encoding: str | None = None,
+        progress: Callable[[int, int], None] | None = None,
+        on_wait: Callable[[], None] | None = None,
+    ) -> BuildReport:
+        """Add or replace sources, all or nothing. `task` to `encoding` say how to read tables.
+
+        `progress` is told the files done and their total. `on_wait` is called if another writer
+        holds the store.
+        """
+        from kg.readers.files import SAMPLE
+        from kg.readers.table_options import checked
+        from kg.store.build import build
+
+        if not (named := _flat(paths) + [SAMPLE] * sample):
+            raise KgError("Name a file or folder to build from, or ask for the sample.")
+        columns = (tuple(_flat([metric_columns])), tuple(_flat([setting_columns])))
+        options = checked(task, dataset, benchmark, method_column, *columns, encoding)
+        self._held = None
+        return build(self._local(), named, options, keep_going, progress, on_wait)
+
+    def remove(
+        self, *sources: Path | Iterable[Path], on_wait: Callable[[], None] | None = None
+    ) -> list[str]:
+        """Take sources out, by path or by the name or ID in `sources()`. Returns their names."""
+        from kg.store.build import remove
+
+        self._held = None
+        return remove(self._local(), _flat(sources), on_wait)
+
+    def sources(self) -> Rows:
+        """The files that the graph is made from."""
+        return self._graph().ask("sources")
+
+    def stats(self) -> Rows:
+        """One row of counts."""
+        return self._graph().ask("stats")
+
+    def query(self, name: Path, /, **parameters: object) -> Rows:
+        """Run a bundled template by its name, or your own by its path."""
+        from kg.answers.resolve import ask
+
+        return ask(self._graph(), templates.load(os.fspath(name)), parameters)
+
+    def sparql(self, text: str, *, allow_service: bool = False) -> Rows:
+        """Run a query. ASK gives a column `ask`; a graph, `subject`, `predicate` and `object`."""
+        from kg.sparql import check
+
+        check(text, allow_service)
+        return self._graph().run(text)
+
+    def provenance(self, method: str) -> Rows:
+        """Every score of every method that bears the name, with its papers and evidence."""
+        from kg.answers.provenance import provenance
+
+        return provenance(self._graph(), method)
+
+    def search(self, text: str, *, limit: int = 20) -> Rows:
+        """Methods, benchmarks, tasks and papers that bear the `limit` nearest names."""
+        from kg.answers.search import Index
+
+        return Index.of(self._graph()).search(text, limit)
+
+    def leaderboard(
+        self,
+        benchmark: str,
+        *,
+        metric: str | None = None,
+        where: Mapping[str, object] | None = None,
+        references: bool = True,
+        plot: Path | None = None,
+    ) -> Rows:
+        """Rank the rows that have the settings in `where`, and draw them to `plot` if given."""
+        from kg.answers import resolve
+        from kg.answers.leaderboard import leaderboard
+
+        graph = self._graph()
+        rows = leaderboard(graph, resolve.benchmark(graph, benchmark), metric, where, references)
+        if plot is not None:
+            from kg.analysis.chart import save
+
+            save(rows, os.fspath(plot))
+        return rows
+
+    def compare(self, a: str, b: str) -> Rows:
+        """Every pair of two methods' scores on a shared metric, the most comparable first."""
+        from kg.answers.compare import compare
+
+        return compare(self._graph(), a, b)
+
+    def audit(self, *rules: str) -> Rows:
+        """The findings of the named rules, or of all."""
+        from kg.answers.audit import audit
+
+        return audit(self._graph(), rules)
+
+    def diff(self) -> Rows:
+        """What the last change to the store did."""
+        from kg.answers.diff import diff
+
+        before, after = last_change(self._local())
+        touched = after.head.touched
+        return diff(before, after, [None] if touched is None else touched.split())
+
+    def validate(self) -> Rows:
+        """The graph's violations of the SHACL shapes. No rows means that it conforms."""
+        from kg.export.validation import violations
+
+        return violations(self._snapshot().engine)
+
+    def export(
+        self,
+        target: Path | IO[bytes],
+        *,
+        format: str | None = None,
+        task: str | None = None,
+        benchmark: str | None = None,
+        base: str | None = None,
+        ontology: bool = False,
+        void: bool = False,
+        implied: bool = False,
+    ) -> None:
+        """Write RDF to a path or a binary stream: turtle, ntriples, jsonld or rdfxml."""
+        from kg.answers.resolve import scope
+        from kg.export.dump import Options, export
+
+        snapshot = self._snapshot()
+        options = Options(scope(snapshot, task, benchmark), base, ontology, void, implied)
+        where = os.fspath(target) if isinstance(target, os.PathLike) else target
+        export(snapshot.engine, where, format, options)
+
+    def to_rdflib(self) -> rdflib.Graph:
+        """The whole graph, in memory."""
+        import rdflib
+
+        from kg.vocab import PREFIXES
+
+        self.export(data := io.BytesIO(), format="ntriples")
+        graph = rdflib.Graph(bind_namespaces="none")
+        for prefix, namespace in PREFIXES.items():
+            graph.bind(prefix, namespace)
+        return graph.parse(data=data.getvalue(), format="nt")
+
+    def push(
+        self,
+        url: str,
+        *,
+        graph: str | None = None,
+        replace: bool = False,
+        query_url: str | None = None,
+    ) -> int:
+        """Publish by the Graph Store Protocol. Returns the number of triples counted there."""
+        from kg.export.push import push
+
+        return push(self._snapshot().engine, url, graph, replace, query_url)
+
+    def _field(self, task: str | None, benchmark: str | None, join_names: bool) -> Field:
+        from kg.analysis.field import Field
+        from kg.answers.resolve import scope
+
+        graph = self._graph()
+        return Field(graph, scope(graph, task, benchmark), join_names)
+
+    def to_networkx(
+        self,
+        view: str = "paper-method",
+        *,
+        task: str | None = None,
+        benchmark: str | None = None,
+        join_names: bool = False,
+        around: str | None = None,
+        depth: int = 2,
+    ) -> networkx.Graph[Any]:
+        """The view paper-method, papers or methods; with `around`, what lies near one name."""
+        from kg.analysis.views import view_of
+
+        return view_of(self._field(task, benchmark, join_names), view, around, depth)
+
+    def analyze(
+        self,
+        measure: str,
+        /,
+        *names: str,
+        task: str | None = None,
+        benchmark: str | None = None,
+        join_names: bool = False,
+        depth: int = 2,
+        members: bool = False,
+    ) -> Rows:
+        """influence, lineage (one name, to `depth`), path (two names), communities or bridges.
+
+        With `members`, communities gives a row for each member instead of for each community.
+        """
+        from kg.analysis.measures import analyze
+
+        return analyze(self._field(task, benchmark, join_names), measure, names, depth, members)
+
+
+def _flat(items: Iterable[Path | Iterable[Path]]) -> list[str]:
+    groups = ([item] if isinstance(item, str | os.PathLike) else item for item in items)
+    return [os.fspath(item) for group in groups for item in group]

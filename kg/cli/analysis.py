@@ -1,0 +1,179 @@
+"""Commands that study and draw the graph of papers and methods."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from kg.api import KnowledgeGraph
+from kg.cli.output import Output, prints_rows, say
+from kg.display.text import counted
+from kg.rows import Rows
+
+_TABLE_ROWS = 25
+_top = click.option(
+    "--top",
+    type=click.IntRange(1),
+    metavar="N",
+    help=f"Only the first N. Default: {_TABLE_ROWS} in a table, else all.",
+)
+
+
+def _scoped(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option(
+            "--join-names", is_flag=True, help="Join methods that have no origin by their name."
+        ),
+        click.option("--benchmark", help="Only this benchmark."),
+        click.option("--task", help="Only this task and its subtasks."),
+    ):
+        command = option(command)
+    return command
+
+
+def _first(rows: Rows, output: Output, top: int | None) -> Rows:
+    if top is None and output.format in (None, "table") and len(rows) > _TABLE_ROWS:
+        top = _TABLE_ROWS
+        rows.notes.append(f"These are the first {top} of {len(rows):,}; --top N shows more.")
+    return Rows(rows.columns, rows[:top], rows.notes)
+
+
+@click.group()
+def analyze() -> None:
+    """Measure the graph of papers and methods.
+
+    \b
+    Example:
+      kg analyze influence
+    """
+
+
+@analyze.command()
+@_scoped
+@_top
+@prints_rows()
+def influence(kg: KnowledgeGraph, output: Output, top: int | None, **scope: Any) -> None:
+    """Rank origin papers by their reuse in other papers.
+
+    \b
+    Example:
+      kg analyze influence --join-names --top 10
+    """
+    rows = _first(kg.analyze("influence", **scope), output, top)
+    output.show(rows, ("paper", "methods", "reused_by", "results", "pagerank"))
+
+
+@analyze.command(short_help="Show what a paper compared against, and who compared against it.")
+@click.argument("name")
+@click.option(
+    "--depth",
+    type=click.IntRange(1, 100),
+    default=2,
+    show_default=True,
+    metavar="N",
+    help="How many steps to follow.",
+)
+@_scoped
+@prints_rows()
+def lineage(kg: KnowledgeGraph, output: Output, name: str, **options: Any) -> None:
+    """Show what a method's or paper's own paper compared against, and who compared against it.
+
+    \b
+    Example:
+      kg analyze lineage NPO --depth 2
+    """
+    from kg.display import accounts
+
+    output.show(kg.analyze("lineage", name, **options), account=accounts.lineage)
+
+
+@analyze.command(short_help="Find the shortest chain between two things.")
+@click.argument("a")
+@click.argument("b")
+@_scoped
+@prints_rows()
+def path(kg: KnowledgeGraph, output: Output, a: str, b: str, **scope: Any) -> None:
+    """Find the shortest chain between two methods, papers or benchmarks.
+
+    \b
+    Example:
+      kg analyze path DUET PerTA-grad
+    """
+    output.show(kg.analyze("path", a, b, **scope), ("step", "from", "reason", "to", "inferred"))
+
+
+@analyze.command()
+@click.option("--members", is_flag=True, help="A row for each member.")
+@_scoped
+@_top
+@prints_rows()
+def communities(kg: KnowledgeGraph, output: Output, top: int | None, **options: Any) -> None:
+    """Group papers, methods and benchmarks into areas.
+
+    \b
+    Example:
+      kg analyze communities
+    """
+    rows = _first(kg.analyze("communities", **options), output, top)
+    output.show(rows, ("community", "kind", "label") if options["members"] else rows.columns[:5])
+
+
+@analyze.command()
+@_scoped
+@_top
+@prints_rows()
+def bridges(kg: KnowledgeGraph, output: Output, top: int | None, **scope: Any) -> None:
+    """Find the papers and methods that connect separate areas.
+
+    \b
+    Example:
+      kg analyze bridges --top 10
+    """
+    rows = _first(kg.analyze("bridges", **scope), output, top)
+    output.show(rows, rows.columns[:5])
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    required=True,
+    help="A .graphml, .gexf, .json, .dot, .svg or .png file.",
+)
+@click.option(
+    "--view",
+    type=click.Choice(["paper-method", "papers", "methods"], case_sensitive=False),
+    default="paper-method",
+    show_default=True,
+    help="Which nodes and edges.",
+)
+@click.option(
+    "--around", metavar="NAME", help="Only what lies near this method, paper or benchmark."
+)
+@click.option(
+    "--depth",
+    type=click.IntRange(0),
+    default=2,
+    show_default=True,
+    metavar="N",
+    help="How many steps from it.",
+)
+@_scoped
+@click.pass_obj
+def graph(kg: KnowledgeGraph, /, output: str, **options: Any) -> None:
+    """Write a view of the graph for networkx or Gephi, or draw it.
+
+    \b
+    Example:
+      kg graph -o papers.graphml --view papers
+      kg graph -o npo.svg --around NPO
+    """
+    from kg.analysis.files import writer_for
+
+    save = writer_for(output)
+    view = kg.to_networkx(**options)
+    save(view)
+    say(f"{output}: {counted(len(view), 'node')}, {counted(view.number_of_edges(), 'edge')}")
+    if note := view.graph.get("note"):
+        say(note)

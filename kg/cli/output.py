@@ -1,0 +1,107 @@
+"""Data to standard output, and everything else to standard error."""
+
+import signal
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import wraps
+from typing import Any, NamedTuple
+
+import click
+
+from kg.display import formats
+from kg.display.text import visible
+from kg.rows import Rows
+
+
+def say(text: str) -> None:
+    click.echo(visible(text), err=True)
+
+
+def write(lines: Iterable[str]) -> None:
+    sys.stdout.writelines(f"{line}\n" for line in lines)
+    sys.stdout.flush()
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Python's own handler of Ctrl-C would wait for the engine to finish the query."""
+    usual = None
+    with suppress(ValueError):
+        usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        if usual is not None:
+            signal.signal(signal.SIGINT, usual)
+
+
+class Output(NamedTuple):
+    format: str | None
+    columns: str | None
+
+    @property
+    def is_for_reading(self) -> bool:
+        return self.format in (None, "table") and not self.columns
+
+    def show(
+        self,
+        rows: Rows,
+        main: Sequence[str] | None = None,
+        account: Callable[[Rows], Iterable[str]] | None = None,
+    ) -> None:
+        """People get the `main` columns, or at a terminal the `account`. Programs get them all."""
+        format = self.format or "table"
+        columns = self._chosen(rows) or (main if format in ("table", "markdown", "latex") else None)
+        if format == "table" and not rows:
+            rows.notes = rows.notes or ["No rows."]
+        elif self.is_for_reading and account:
+            write(account(rows))
+        elif self.is_for_reading and main:
+            from kg.display.table import readable
+
+            write(formats.lines([readable(row) for row in rows], main, format))
+        else:
+            write(formats.lines(rows, columns or rows.columns, format))
+        for note in rows.notes:
+            say(note)
+
+    def _chosen(self, rows: Rows) -> list[str]:
+        chosen = (self.columns or "").replace(",", " ").split()
+        if unknown := [name for name in chosen if name not in rows.columns]:
+            known = ", ".join(rows.columns)
+            raise click.UsageError(
+                visible(f'There is no column "{unknown[0]}". The columns: {known}.')
+            )
+        return chosen
+
+
+def prints_rows(*more_formats: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command the output flags. It is called with the KnowledgeGraph and an Output."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        choice = click.Choice(formats.FORMATS + more_formats, case_sensitive=False)
+
+        @click.option("--format", type=choice, help="How to write the rows.")
+        @click.option("--columns", metavar="A,B", help="Write only these columns, in this order.")
+        @click.pass_obj
+        @wraps(command)
+        def run(kg: object, /, format: str | None, columns: str | None, **given: Any) -> None:
+            with interruptible():
+                command(kg, Output(format, columns), **given)
+
+        return run
+
+    return decorate
+
+
+def pairs(ctx: click.Context, option: click.Parameter, given: Sequence[str]) -> dict[str, str]:
+    """The callback of a repeated KEY=VALUE option."""
+    found: dict[str, str] = {}
+    for item in given:
+        key, equals, value = item.partition("=")
+        if not equals or not key.strip():
+            raise click.BadParameter(visible(f'"{item}" is not KEY=VALUE.'))
+        if found.setdefault(key.strip(), value) != value:
+            raise click.BadParameter(visible(f'"{key}" is given two values.'))
+    return found

@@ -1,0 +1,152 @@
+"""Commands that take the graph to other people and programs."""
+
+import sys
+from typing import Any
+
+import click
+
+from kg.api import KnowledgeGraph
+from kg.cli.output import Output, prints_rows, say, write
+from kg.display.text import counted
+from kg.errors import require
+from kg.vocab import SYNTAXES
+
+
+def _syntax(ctx: click.Context, option: click.Parameter, given: str | None) -> str | None:
+    from kg.errors import KgError
+    from kg.export.dump import syntax_of
+
+    try:
+        return given and syntax_of(None, given)
+    except KgError as error:
+        raise click.BadParameter(str(error)) from error
+
+
+@click.command()
+@click.option(
+    "-o", "--output", metavar="FILE", help="Default: standard output. Add .gz to compress."
+)
+@click.option(
+    "--format",
+    metavar=f"[{'|'.join(SYNTAXES)}]",
+    callback=_syntax,
+    help="Default: by the file's extension, else turtle.",
+)
+@click.option("--task", help="Only this task and its subtasks.")
+@click.option("--benchmark", help="Only this benchmark.")
+@click.option("--base", metavar="IRI", help="Mint nodes under this IRI.")
+@click.option("--ontology", is_flag=True, help="Add the ontology.")
+@click.option("--void", is_flag=True, help="Add a VoID and DCAT description.")
+@click.option(
+    "--implied",
+    is_flag=True,
+    help="Add the ML-Schema, PROV and schema.org triples that the ontology implies.",
+)
+@click.pass_obj
+def export(kg: KnowledgeGraph, /, output: str | None, **options: Any) -> None:
+    """Write the graph as RDF.
+
+    The same sources always give the same bytes.
+
+    \b
+    Example:
+      kg export -o graph.ttl
+      kg export -o muse.jsonld.gz --benchmark MUSE --base https://example.org/kg/ --void
+    """
+    kg.export(sys.stdout.buffer if output in (None, "-") else output or "", **options)
+
+
+@click.command()
+@prints_rows()
+def validate(kg: KnowledgeGraph, output: Output) -> None:
+    """Check the graph against the SHACL shapes.
+
+    It exits 1 if there is a violation.
+
+    \b
+    Example:
+      kg validate
+    """
+    rows = kg.validate()
+    if output.is_for_reading:
+        write([f"Conforms: {not rows}. The SHACL shapes find {counted(len(rows), 'violation')}."])
+    if rows or not output.is_for_reading:
+        output.show(rows)
+    if rows:
+        sys.exit(1)
+
+
+@click.command()
+@click.argument("url")
+@click.option("--graph", metavar="IRI", help="The named graph. Default: the default graph.")
+@click.option("--replace", is_flag=True, help="Overwrite a graph that holds data.")
+@click.option(
+    "--query-url",
+    metavar="URL",
+    help="The server's SPARQL endpoint, to count with. Default: the graph is read back.",
+)
+@click.pass_obj
+def push(kg: KnowledgeGraph, /, url: str, **options: Any) -> None:
+    """Publish the graph to a server's Graph Store URL.
+
+    Credentials come from KG_USER and KG_PASSWORD, or KG_TOKEN.
+
+    \b
+    Example:
+      kg push http://127.0.0.1:7878/store
+    """
+    say(
+        f"Pushed. The server counts {counted(kg.push(url, **options), 'triple')}, as the store does."
+    )
+
+
+@click.command()
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    metavar="N",
+    help="0 picks a free port.",
+)
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    metavar="ADDRESS",
+    help="The address to listen on.",
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0.1, 86400),
+    default=30.0,
+    show_default=True,
+    metavar="SECONDS",
+    help="The most time for one query.",
+)
+@click.option(
+    "--memory",
+    type=click.IntRange(256, 1 << 24),
+    default=1024,
+    show_default=True,
+    metavar="MIB",
+    help="The most memory for one query.",
+)
+@click.option(
+    "--cors",
+    metavar="ORIGIN",
+    multiple=True,
+    help="Let pages from this origin, or *, read answers. Repeat it.",
+)
+@click.pass_obj
+def serve(kg: KnowledgeGraph, /, **options: Any) -> None:
+    """Serve the explorer at / and a SPARQL endpoint at /sparql.
+
+    \b
+    Example:
+      kg serve --port 8000
+    """
+    require("serve", "starlette", "uvicorn", "jinja2", "pygraphviz")
+    from kg.web.serve import serve as run
+
+    run(kg._snapshot().folder.path, tell=say, **options)

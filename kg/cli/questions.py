@@ -1,0 +1,233 @@
+"""Commands that ask the graph something."""
+
+import sys
+
+import click
+
+from kg import templates
+from kg.api import KnowledgeGraph
+from kg.cli.output import Output, pairs, prints_rows, write
+from kg.errors import QueryError
+from kg.rows import Rows
+from kg.store.graph import TripleRows
+
+
+def _main_columns(template: templates.Template, rows: Rows, output: Output) -> list[str] | None:
+    if output.format in ("json", "csv", "tsv") or template.name not in templates.names():
+        return None
+    listed = template.header.get("table")
+    return listed or [name for name in rows.columns if not name.endswith(("_iri", "_title"))]
+
+
+@click.command(short_help="Say who introduced a method, and who reported its numbers.")
+@click.argument("method")
+@prints_rows()
+def provenance(kg: KnowledgeGraph, output: Output, method: str) -> None:
+    """Say who introduced a method, and who reported each of its numbers.
+
+    Without --format this is an account, grouped by origin paper.
+
+    \b
+    Example:
+      kg provenance NPO
+    """
+    rows = kg.provenance(method)
+    if not rows or output.format or output.columns:
+        output.show(rows, _main_columns(templates.bundled("provenance"), rows, output))
+        return
+    from kg.answers.provenance import by_origin
+    from kg.display import accounts
+
+    write(accounts.provenance(rows[0]["method"], by_origin(kg.query, method, rows)))
+
+
+@click.command()
+@click.argument("text", nargs=-1, required=True)
+@click.option(
+    "--limit",
+    type=click.IntRange(1),
+    default=20,
+    show_default=True,
+    metavar="N",
+    help="How many names.",
+)
+@prints_rows()
+def search(kg: KnowledgeGraph, output: Output, text: tuple[str, ...], limit: int) -> None:
+    """Find methods, benchmarks, tasks and papers, typos and all.
+
+    \b
+    Example:
+      kg search hary poter
+    """
+    from kg.display import accounts
+
+    output.show(kg.search(" ".join(text), limit=limit), account=accounts.search)
+
+
+@click.command()
+@click.argument("benchmark", nargs=-1, required=True)
+@click.option("--metric", help="Default: the one that the benchmark's page shows, or its first.")
+@click.option(
+    "--where",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=pairs,
+    help="Only rows with this setting. Repeat it.",
+)
+@click.option("--no-references", is_flag=True, help="Leave out retrained and untouched models.")
+@click.option("--plot", metavar="FILE", help="Also draw it, as .svg, .png or .pdf.")
+@prints_rows()
+def leaderboard(
+    kg: KnowledgeGraph,
+    output: Output,
+    benchmark: tuple[str, ...],
+    metric: str | None,
+    where: dict[str, str],
+    no_references: bool,
+    plot: str | None,
+) -> None:
+    """Rank a benchmark's results on one metric.
+
+    BENCHMARK is an IRI, or words from the names of its task and dataset.
+
+    \b
+    Example:
+      kg leaderboard MUSE --no-references
+    """
+    rows = kg.leaderboard(
+        " ".join(benchmark), metric=metric, where=where, references=not no_references, plot=plot
+    )
+    account = None
+    if output.is_for_reading:
+        from kg.display.accounts import leaderboard as account
+    output.show(rows, rows.columns[:10], account)
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@prints_rows()
+def compare(kg: KnowledgeGraph, output: Output, a: str, b: str) -> None:
+    """Set two methods' scores side by side, like with like first.
+
+    \b
+    Example:
+      kg compare NPO "NPO + KL"
+    """
+    rows = kg.compare(a, b)
+    output.show(rows, [*rows.columns[:6], "configuration_a", "configuration_b"])
+
+
+@click.command()
+@click.option(
+    "--rule",
+    "only",
+    metavar="NAME",
+    multiple=True,
+    help="Only this rule, with all its findings. Repeat it.",
+)
+@click.option(
+    "--fail-on",
+    type=click.Choice(["error", "warning", "info"], case_sensitive=False),
+    help="Exit 1 if a finding is this grave or more.",
+)
+@prints_rows()
+def audit(kg: KnowledgeGraph, output: Output, only: tuple[str, ...], fail_on: str | None) -> None:
+    """List what a curator should look at.
+
+    \b
+    Example:
+      kg audit --fail-on error
+    """
+    from kg.answers.audit import LEVELS, rules
+    from kg.display import accounts
+
+    rows = kg.audit(*only)
+    rows.notes += [] if rows else ["No findings."]
+    output.show(rows, rows.columns[:6], lambda rows: accounts.audit(rows, rules(), bool(only)))
+    if fail_on and any(LEVELS.index(row["level"]) <= LEVELS.index(fail_on) for row in rows):
+        sys.exit(1)
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option(
+    "-p",
+    "--param",
+    "parameters",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=pairs,
+    help="A parameter. Repeat it.",
+)
+@click.option("--list", "listing", is_flag=True, help="List the templates.")
+@click.option("--show", is_flag=True, help="Print the template instead of running it.")
+@prints_rows()
+def query(
+    kg: KnowledgeGraph,
+    output: Output,
+    name: str | None,
+    parameters: dict[str, str],
+    listing: bool,
+    show: bool,
+) -> None:
+    """Run a bundled template, or your own .rq file.
+
+    \b
+    Example:
+      kg query --list
+      kg query provenance -p method=npo
+    """
+    if listing:
+        output.show(templates.listing())
+    elif name is None:
+        raise click.UsageError("Give a template's NAME, or --list.")
+    elif show:
+        from kg.display.text import visible
+
+        write(map(visible, templates.load(name).text.expandtabs().splitlines()))
+    else:
+        rows = kg.query(name, **parameters)
+        output.show(rows, _main_columns(templates.load(name), rows, output))
+
+
+@click.command()
+@click.argument("text", required=False)
+@click.option(
+    "-f", "--file", metavar="FILE", help="Read the query from a file; - is standard input."
+)
+@click.option("--allow-service", is_flag=True, help="Let SERVICE send requests to other servers.")
+@prints_rows("turtle", "ntriples")
+def sparql(
+    kg: KnowledgeGraph, output: Output, text: str | None, file: str | None, allow_service: bool
+) -> None:
+    """Run a SPARQL query, with the usual prefixes declared.
+
+    CONSTRUCT and DESCRIBE give Turtle, unless --format asks for rows.
+
+    \b
+    Example:
+      kg sparql 'SELECT ?name { ?method a kg:Method ; rdfs:label ?name } ORDER BY ?name'
+    """
+    from kg.sparql import read_query
+
+    if (text is None) == (file is None):
+        raise click.UsageError("Give the query's TEXT or -f FILE, but not both.")
+    query = text or "" if file is None else read_query("/dev/stdin" if file == "-" else file)
+    rows = kg.sparql(query, allow_service=allow_service)
+    if (
+        isinstance(rows, TripleRows)
+        and output.format in (None, "turtle", "ntriples")
+        and not output.columns
+    ):
+        from kg.export import syntaxes
+        from kg.vocab import ID
+
+        lines = (f"{triple} .\n".encode() for triple in rows.triples)
+        syntaxes.write(lines, sys.stdout.buffer, output.format or "turtle", syntaxes.prefixes(ID))
+    elif output.format in ("turtle", "ntriples"):
+        raise QueryError(
+            f"Only the whole answer to CONSTRUCT or DESCRIBE can be written as {output.format}."
+        )
+    else:
+        output.show(rows)

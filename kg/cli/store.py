@@ -1,0 +1,171 @@
+"""Commands that fill a store, and that say what is in it."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from kg.api import KnowledgeGraph
+from kg.cli.output import Output, prints_rows, say
+
+
+def _waiting() -> None:
+    say("Another build holds this store. Waiting for it to finish.")
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    with tqdm(desc="Reading", unit=" files", leave=False) as bar:
+
+        def advance(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+            if done == total:
+                bar.set_description("Writing")
+
+        yield advance
+
+
+@click.command(short_help="Add files or folders to the store.")
+@click.argument("paths", metavar="PATH...", nargs=-1)
+@click.option("--sample", is_flag=True, help="Load the three sample pages.")
+@click.option("--keep-going", is_flag=True, help="Load the good files even if some are bad.")
+@click.option("--task", help="Tables: the task of every row.")
+@click.option("--dataset", help="Tables: the dataset of every row.")
+@click.option("--benchmark", metavar="IRI", help="Tables: join the rows to this benchmark.")
+@click.option("--method-column", metavar="NAME", help="Tables: the column of method names.")
+@click.option(
+    "--metric-column",
+    "metric_columns",
+    metavar="NAME",
+    multiple=True,
+    help="Wide tables: a column of values. Repeat it.",
+)
+@click.option(
+    "--setting-column",
+    "setting_columns",
+    metavar="NAME",
+    multiple=True,
+    help="Wide tables: a column of settings. Repeat it.",
+)
+@click.option("--encoding", metavar="NAME", help="Tables: the encoding, if it is not UTF-8.")
+@click.pass_obj
+def build(kg: KnowledgeGraph, /, paths: tuple[str, ...], **options: Any) -> None:
+    """Add files or folders to the store, or replace what they held before: all or nothing.
+
+    The kind of each file is told from its content.
+
+    \b
+    Example:
+      kg build pages/ evaluation-tables.json.gz
+      kg build mine.csv --task QA --dataset SQuAD --method-column model --metric-column F1
+    """
+    if not paths and not options["sample"]:
+        raise click.UsageError("Give a PATH, or --sample.")
+    with _progress_bar() as progress:
+        report = kg.build(*paths, progress=progress, on_wait=_waiting, **options)
+    for line in (*(f"warning: {warning}" for warning in report.warnings), *report.errors, report):
+        say(str(line))
+    if report.errors:
+        sys.exit(1)
+
+
+@click.command()
+@click.argument("names", metavar="SOURCE...", nargs=-1, required=True)
+@click.pass_obj
+def remove(kg: KnowledgeGraph, names: tuple[str, ...]) -> None:
+    """Take sources out of the store.
+
+    A SOURCE is the file or folder that it was built from, or its name or ID in `kg sources`.
+
+    \b
+    Example:
+      kg remove tofu-5-percent-forget.md
+    """
+    removed = kg.remove(*names, on_wait=_waiting)
+    say(f"{len(removed)} removed: {', '.join(removed[:10])}{', ...' * (len(removed) > 10)}")
+
+
+@click.command()
+@prints_rows()
+def sources(kg: KnowledgeGraph, output: Output) -> None:
+    """List the files that the graph is made from.
+
+    \b
+    Example:
+      kg sources --format csv
+    """
+    output.show(kg.sources(), ("source", "kind", "updated", "results", "id"))
+
+
+@click.command()
+@prints_rows()
+def stats(kg: KnowledgeGraph, output: Output) -> None:
+    """Count what the graph holds.
+
+    \b
+    Example:
+      kg stats --format json
+    """
+    output.show(kg.stats())
+
+
+@click.command()
+@prints_rows()
+def diff(kg: KnowledgeGraph, output: Output) -> None:
+    """Show what the last change to the store did.
+
+    \b
+    Example:
+      kg diff
+    """
+    output.show(kg.diff(), ("change", "benchmark", "method", "metric", "before", "after"))
+
+
+@click.command()
+@click.argument("urls", metavar="URL...", nargs=-1, required=True)
+@click.option("--into", metavar="DIR", required=True, help="The folder to save pages in.")
+@click.option(
+    "--match",
+    metavar="TEXT",
+    help="From an index, only links that hold these words, or match this regular expression.",
+)
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="At most N benchmarks.")
+@click.option(
+    "--delay",
+    type=click.FloatRange(0, 3600),
+    default=1.0,
+    show_default=True,
+    metavar="SECONDS",
+    help="The least time between requests.",
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0.1, 3600),
+    default=30.0,
+    show_default=True,
+    metavar="SECONDS",
+    help="The most time for one page.",
+)
+def fetch(urls: tuple[str, ...], into: str, **options: Any) -> None:
+    """Download leaderboard pages for `kg build`.
+
+    A URL is a benchmark's page or an llms.txt index. Run it again to resume or refresh.
+
+    \b
+    Example:
+      kg fetch https://www.sota2.com/research/llms.txt --match unlearning --into pages
+    """
+    from kg.fetch import fetch as download
+
+    report = download(urls, into, tell=say, **options)
+    say(str(report))
+    if report.failed:
+        sys.exit(1)

@@ -1,0 +1,100 @@
+"""The formats for programs and documents: JSON, CSV, TSV, Markdown and LaTeX."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from kg.display.text import UNSAFE, shown
+from kg.rows import Row
+
+FORMATS = ("table", "csv", "tsv", "json", "markdown", "latex")
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "\n": " ",
+    "±": r"$\pm$",
+    "−": "$-$",
+    "↑": r"$\uparrow$",
+    "↓": r"$\downarrow$",
+    # After the \\ that ends a row, either of these would be read as its argument.
+    "[": "{[}",
+    "*": "{*}",
+} | {character: f"\\{character}" for character in "&%$#_{}"}
+
+
+def lines(rows: Sequence[Row], columns: Sequence[str], format: str) -> Iterator[str]:
+    if format == "table":
+        from kg.display.table import table
+
+        return table(rows, columns)
+    if format in ("csv", "tsv"):
+        return _separated(rows, columns, "," if format == "csv" else "\t")
+    return {"json": _json, "markdown": _markdown, "latex": _latex}[format](rows, columns)
+
+
+def is_numeric(rows: Sequence[Row], column: str) -> bool:
+    kinds = {type(row[column]) for row in rows} - {type(None)}
+    return bool(kinds) and kinds <= {int, float}
+
+
+def _json(rows: Sequence[Row], columns: Sequence[str]) -> Iterator[str]:
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    yield "[" if rows else "[]"
+    for number, row in enumerate(rows, 1):
+        line = encode({column: row[column] for column in columns})
+        if not line.isprintable():
+            line = re.sub(f"[{UNSAFE}]", lambda found: f"\\u{ord(found[0]):04x}", line)
+        yield f"  {line}," if number < len(rows) else f"  {line}\n]"
+
+
+def _inert(value: object) -> str:
+    """A spreadsheet takes a leading apostrophe to mean text. A number is left a number."""
+    text = shown(value)
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@"))
+    is_number = is_formula and re.fullmatch(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?%?", text)
+    return f"'{text}" if is_formula and not is_number else text
+
+
+def _separated(rows: Sequence[Row], columns: Sequence[str], separator: str) -> Iterator[str]:
+    line = io.StringIO()
+    writer = csv.writer(line, delimiter=separator, lineterminator="\n")
+    for cells in chain([list(columns)], ([row[column] for column in columns] for row in rows)):
+        writer.writerow(map(_inert, cells))
+        yield line.getvalue()[:-1]
+        line.seek(0)
+        line.truncate()
+
+
+def _markdown(rows: Sequence[Row], columns: Sequence[str]) -> Iterator[str]:
+    def escaped(value: object) -> str:
+        # An underscore inside a word marks nothing.
+        marks = r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])"
+        return re.sub(marks, r"\\\g<0>", shown(value).replace("\n", " "))
+
+    yield f"| {' | '.join(map(escaped, columns))} |"
+    yield f"| {' | '.join('---:' if is_numeric(rows, name) else '---' for name in columns)} |"
+    for row in rows:
+        yield f"| {' | '.join(escaped(row[name]) for name in columns)} |"
+
+
+def _latex(rows: Sequence[Row], columns: Sequence[str]) -> Iterator[str]:
+    escapes = str.maketrans(_LATEX)
+
+    def line(cells: Sequence[object]) -> str:
+        return " & ".join(shown(cell).translate(escapes) for cell in cells) + r" \\"
+
+    yield (
+        r"\begin{tabular}{"
+        + "".join("r" if is_numeric(rows, name) else "l" for name in columns)
+        + "}"
+    )
+    yield from (r"\hline", line(columns), r"\hline")
+    yield from (line([row[name] for name in columns]) for row in rows)
+    yield from (r"\hline", r"\end{tabular}")

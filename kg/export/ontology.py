@@ -1,0 +1,49 @@
+"""The ontology as triples, and the triples that its alignments imply."""
+
+from collections import defaultdict
+from functools import cache
+from importlib.resources import files
+
+from pyoxigraph import RdfFormat, Triple, parse
+
+from kg.vocab import RDF, RDFS
+
+_TYPE = f"<{RDF}type>".encode()
+
+
+def document(name: str) -> bytes:
+    return files("kg.ontology").joinpath(name).read_bytes()
+
+
+@cache
+def triples() -> list[Triple]:
+    return [quad.triple for quad in parse(document("sotakg.ttl"), RdfFormat.TURTLE)]
+
+
+def lines() -> list[bytes]:
+    return sorted(f"{triple} .\n".encode() for triple in triples())
+
+
+@cache
+def _broader() -> dict[bytes, list[bytes]]:
+    found = defaultdict(list)
+    for triple in triples():
+        if triple.predicate.value in (f"{RDFS}subClassOf", f"{RDFS}subPropertyOf"):
+            found[str(triple.subject).encode()].append(str(triple.object).encode())
+    return dict(found)
+
+
+def with_implied(stated: list[bytes]) -> list[bytes]:
+    """Each line, and the same in the terms of every class or property that ours is aligned to."""
+    broader, implied = _broader(), []
+    for line in stated:
+        subject, predicate, rest = line.split(b" ", 2)
+        if predicate == _TYPE:
+            implied += [
+                b"%s %s %s .\n" % (subject, _TYPE, wider) for wider in broader.get(rest[:-3], ())
+            ]
+        else:
+            implied += [
+                b"%s %s %s" % (subject, wider, rest) for wider in broader.get(predicate, ())
+            ]
+    return stated + implied

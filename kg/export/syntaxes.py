@@ -1,0 +1,84 @@
+"""Sorted lines of N-Triples, written in each syntax."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from itertools import chain, groupby, islice
+from typing import IO
+
+from pyoxigraph import Literal, Quad, RdfFormat, parse, serialize
+
+from kg.errors import KgError
+from kg.vocab import NODE_KINDS, PREFIXES, RDF, XSD
+
+_IN_THE_DATA = ("kg", "rdfs", "xsd", "dcterms", "skos")
+_NOT_XML = re.compile(rb"(?<!\\)(?:\\\\)*\\(?:[bf]|u00[01][0-9A-F]|uFFF[EF])|\xef\xbf[\xbe\xbf]")
+
+
+def prefixes(base: str, aligned: bool = True) -> dict[str, str]:
+    """Without `aligned`, only those that the data itself uses."""
+    used = PREFIXES if aligned else {name: PREFIXES[name] for name in _IN_THE_DATA}
+    return used | {kind: f"{base}{kind}/" for kind in NODE_KINDS}
+
+
+def write(lines: Iterator[bytes], out: IO[bytes], syntax: str, names: dict[str, str]) -> None:
+    chunks: Iterable[bytes] = iter(lambda: b"".join(islice(lines, 4096)), b"")
+    if syntax == "ntriples":
+        out.writelines(chunks)
+        return
+    if syntax == "rdfxml":
+        chunks = map(_fit_for_xml, chunks)
+    quads = chain.from_iterable(parse(chunk, RdfFormat.N_TRIPLES, lenient=True) for chunk in chunks)
+    if syntax == "jsonld":
+        _json_ld(quads, out, names)
+    else:
+        serialize(
+            quads,
+            out,
+            RdfFormat.TURTLE if syntax == "turtle" else RdfFormat.RDF_XML,
+            prefixes=names,
+        )
+
+
+def _fit_for_xml(chunk: bytes) -> bytes:
+    if found := _NOT_XML.search(chunk):
+        subject = chunk[chunk.rfind(b"\n", 0, found.start()) + 1 :].partition(b" ")[0].decode()
+        raise KgError(
+            f"RDF/XML cannot hold a control character in the text of {subject}. "
+            "Export Turtle, N-Triples or JSON-LD instead."
+        )
+    return chunk
+
+
+def _json_ld(quads: Iterable[Quad], out: IO[bytes], names: Mapping[str, str]) -> None:
+    """Compact, a node a line. The engine's own JSON-LD has no context."""
+    prefix_of = {namespace: prefix for prefix, namespace in names.items()}
+
+    @lru_cache(maxsize=4096)
+    def compact(iri: str) -> str:
+        cut = max(iri.rfind("/"), iri.rfind("#")) + 1
+        return f"{prefix_of[iri[:cut]]}:{iri[cut:]}" if iri[:cut] in prefix_of else iri
+
+    def value(term: object) -> object:
+        if not isinstance(term, Literal):
+            return {"@id": compact(str(term)[1:-1])}
+        if term.datatype.value == f"{XSD}string":
+            return term.value
+        return {"@value": term.value, "@type": compact(term.datatype.value)}
+
+    out.write(f'{{"@context": {json.dumps(names, indent=1)},\n"@graph": ['.encode())
+    for number, (subject, about) in enumerate(groupby(quads, lambda quad: str(quad.subject))):
+        values: dict[str, list[object]] = {}
+        for quad in about:
+            if quad.predicate.value == f"{RDF}type":
+                values.setdefault("@type", []).append(compact(str(quad.object)[1:-1]))
+            else:
+                values.setdefault(compact(quad.predicate.value), []).append(value(quad.object))
+        node = {"@id": compact(subject[1:-1])} | {
+            k: v if len(v) > 1 else v[0] for k, v in values.items()
+        }
+        out.write(
+            (",\n" if number else "\n").encode() + json.dumps(node, ensure_ascii=False).encode()
+        )
+    out.write(b"\n]}\n")
