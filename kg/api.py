@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import IO, TYPE_CHECKING, Any
 
 from kg import templates
-from kg.errors import KgError
-from kg.rows import Rows
+from kg.errors import KgError, require
+from kg.rows import Row, Rows
 from kg.store.folder import Folder
 from kg.store.graph import Graph
 from kg.store.snapshot import Snapshot, last_change, latest
@@ -95,6 +95,23 @@ class KnowledgeGraph:
 
         self._held = None
         return remove(self._local(), _flat(sources), on_wait)
+
+    @staticmethod
+    def fetch(
+        *urls: str,
+        into: Path,
+        match: str | None = None,
+        limit: int | None = None,
+        delay: float = 1.0,
+        timeout: float = 30.0,
+        progress: Callable[[Row], None] | None = None,
+    ) -> Rows:
+        """Download pages for `build`. A row says how each went, and `progress` is given each row."""
+        require("fetch", "protego")
+        from kg.fetch.client import Client
+        from kg.fetch.crawl import Crawl
+
+        return Crawl(Client(delay, timeout), os.fspath(into), match, limit, progress).run(urls)
 
     def sources(self) -> Rows:
         """The files that the graph is made from."""

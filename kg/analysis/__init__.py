@@ -1,0 +1,1 @@
+"""The graph of papers and methods in networkx: views, measures and pictures."""

@@ -9,6 +9,7 @@ import click
 
 from kg.api import KnowledgeGraph
 from kg.cli.output import Output, prints_rows, say
+from kg.rows import Row
 
 
 def _waiting() -> None:
@@ -163,9 +164,16 @@ def fetch(urls: tuple[str, ...], into: str, **options: Any) -> None:
     Example:
       kg fetch https://www.sota2.com/research/llms.txt --match unlearning --into pages
     """
-    from kg.fetch import fetch as download
 
-    report = download(urls, into, tell=say, **options)
-    say(str(report))
-    if report.failed:
+    def tell(row: Row) -> None:
+        say(f"{row['outcome']}: {row['url']}" + (f": {row['cause']}" if row["cause"] else ""))
+
+    rows = KnowledgeGraph.fetch(*urls, into=into, progress=tell, **options)
+    outcomes = [row["outcome"] for row in rows]
+    counts = (
+        f"{outcomes.count(what)} {what}" for what in ("saved", "unchanged", "skipped", "failed")
+    )
+    for line in (*rows.notes, ", ".join(counts)):
+        say(line)
+    if "failed" in outcomes:
         sys.exit(1)

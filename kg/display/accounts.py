@@ -1,5 +1,6 @@
 """Answers that read better as an account than as one table."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
@@ -7,13 +8,14 @@ from textwrap import shorten
 
 from kg.answers.provenance import NAME_ONLY, Origin
 from kg.answers.settings import in_words
-from kg.display.table import labelled, readable, table
+from kg.display.table import cell, labelled, readable, table
 from kg.display.text import counted, shown
 from kg.identity import short
 from kg.rows import Row
 from kg.templates import Template
 
 FINDINGS_SHOWN = 10
+_CODE_SHOWN = 3
 
 
 def paper_name(iri: str | None, title: str | None) -> str:
@@ -45,13 +47,22 @@ def provenance(name: str, origins: Sequence[Origin]) -> Iterator[str]:
 
 
 def _about(origin: Origin) -> Iterator[str]:
-    for entry in origin.entries:
-        text = ". ".join(filter(None, (place(entry), entry["full_name"], entry["description"])))
-        yield from labelled("  Catalogue: ", shorten(text, 320, placeholder=" …"))
+    if origin.entries:
+        yield from labelled("  Catalogued in: ", _some(list(map(place, origin.entries)), 5))
+    if text := summary(origin.entries):
+        yield from labelled("  Described as: ", text)
     if origin.other_names:
         yield from labelled("  Same origin: ", _some(origin.other_names, 12))
-    if origin.code:
-        yield from labelled("  Code: ", _some(origin.code, 5))
+    yield from (f"  Code: {cell(link)}" for link in origin.code[:_CODE_SHOWN])
+    if len(origin.code) > _CODE_SHOWN:
+        yield f"  and {len(origin.code) - _CODE_SHOWN} more: see kg query implementations"
+
+
+def summary(entries: Sequence[Row]) -> str:
+    """The start of a catalogue's description, less its Markdown links and emphasis."""
+    text = next((entry["description"] for entry in entries if entry["description"]), "")
+    plain = re.sub(r"\*\*|\[([^][]*)\]\([^()]*\)", r"\1", text[:2000])
+    return shorten(plain, 300, placeholder=" …")
 
 
 def _some(items: Sequence[str], limit: int) -> str:
@@ -62,7 +73,7 @@ def _some(items: Sequence[str], limit: int) -> str:
 
 def _reports(rows: Sequence[Row]) -> Iterator[str]:
     by_paper = defaultdict(list)
-    for row in sorted(rows, key=lambda row: not row["self_reported"]):
+    for row in sorted(rows, key=lambda row: (not row["self_reported"], not row["reporting_paper"])):
         by_paper[row["reporting_paper"], row["reporting_paper_title"], row["self_reported"]].append(
             row
         )

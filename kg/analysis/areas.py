@@ -1,0 +1,127 @@
+"""A field's communities, and the papers and methods that lie between them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import networkx as nx
+
+from kg.analysis import views
+from kg.analysis.field import Field
+from kg.rows import Rows
+
+SEED = 0
+# Betweenness walks the whole graph from each source. This many steps take about two seconds.
+_STEPS = 1_500_000
+_LEAST_SOURCES = 20
+
+
+class _Areas:
+    """Louvain communities of papers, benchmarks and the methods that several papers share.
+
+    A method that one paper alone knows adds no link that its paper lacks, so it follows that
+    paper. This more than halves the graph.
+    """
+
+    def __init__(self, field: Field) -> None:
+        self.field = field
+        self.web = views.web(field)
+        follows = {}
+        for method in field.methods.keys() & self.web.nodes.keys():
+            papers = [node for node in self.web[method] if node in field.papers]
+            if len(papers) == 1 and all(
+                self.web.has_edge(papers[0], n) for n in self.web[method] if n != papers[0]
+            ):
+                follows[method] = papers[0]
+        # Numbered, because the order of a set of strings differs from run to run.
+        self.nodes = [node for node in self.web if node not in follows and self.web[node]]
+        number = {node: index for index, node in enumerate(self.nodes)}
+        self.core: nx.Graph[Any] = nx.empty_graph(len(self.nodes))
+        self.core.add_edges_from(
+            (number[a], number[b]) for a, b in self.web.edges if a in number and b in number
+        )
+        found = nx.community.louvain_communities(self.core, seed=SEED) if self.core.edges else []
+        groups = [[self.nodes[index] for index in group] for group in found]
+        group_of = {node: group for group in groups for node in group}
+        for method, paper in follows.items():
+            group_of[paper].append(method)
+        # A catalogue entry that nobody evaluates is a paper and a method, and no area.
+        groups = [
+            sorted(group)
+            for group in groups
+            if any(node in field.benchmarks for node in group) or len(group) > 2
+        ]
+        self.groups = sorted(groups, key=lambda group: (-len(group), group[0]))
+
+    def leading(self, group: Iterable[str], kind: str, count: int) -> list[str]:
+        members = [node for node in group if self.field.kind(node) == kind]
+        members.sort(key=lambda node: (-len(self.web[node]), self.field.label(node)))
+        return list(dict.fromkeys(map(self.field.label, members)))[:count]
+
+    def tasks(self, group: Iterable[str], count: int) -> list[str]:
+        weights: Counter[str] = Counter()
+        for node in group:
+            if task := self.field.benchmarks.get(node, {}).get("task"):
+                weights[task] += len(self.web[node])
+        return [task for task, _ in weights.most_common(count)]
+
+    def name(self, group: list[str], count: int) -> str:
+        boards = self.leading(group, "benchmark", 2)
+        parts = (
+            boards if len(boards) == 1 else self.tasks(group, count),
+            self.leading(group, "method", count + 1) or self.leading(group, "paper", 1),
+        )
+        return ": ".join(", ".join(part) for part in parts if part)
+
+
+def communities(field: Field, members: bool) -> Rows:
+    areas = _Areas(field)
+    columns = (
+        "name kind label iri" if members else "name papers methods benchmarks size tasks members"
+    )
+    rows = Rows(["community", *columns.split()])
+    for number, group in enumerate(areas.groups, 1):
+        name, kinds = areas.name(group, 2), Counter(map(field.kind, group))
+        tasks, leading = (
+            ", ".join(areas.tasks(group, 5)),
+            ", ".join(areas.leading(group, "method", 10)),
+        )
+        whole = (kinds["paper"], kinds["method"], kinds["benchmark"], len(group), tasks, leading)
+        each = sorted((field.kind(node), field.label(node), node) for node in group)
+        for values in each if members else [whole]:
+            rows.append(dict(zip(rows.columns, (number, name, *values), strict=True)))
+    return rows
+
+
+def bridges(field: Field) -> Rows:
+    areas = _Areas(field)
+    rows = Rows(("kind", "label", "betweenness", "areas", "connects", "iri"))
+    size = len(areas.core)
+    sources = max(_LEAST_SOURCES, _STEPS // (size + areas.core.number_of_edges() + 1))
+    if sources < size:
+        rows.notes.append(
+            f"Betweenness is sampled, from {sources:,} of {size:,} nodes, with a fixed seed."
+        )
+    betweenness = nx.betweenness_centrality(
+        areas.core, sources if sources < size else None, seed=SEED
+    )
+    area_of = {node: number for number, group in enumerate(areas.groups) for node in group}
+    names = [areas.name(group, 1) for group in areas.groups]
+    for index, node in enumerate(areas.nodes):
+        touched = Counter(area_of[other] for other in (node, *areas.web[node]) if other in area_of)
+        if len(touched) > 1 and betweenness[index] and field.kind(node) != "benchmark":
+            connects = "; ".join(names[number] for number, _ in touched.most_common(3))
+            values = (
+                field.kind(node),
+                field.label(node),
+                float(f"{betweenness[index]:.4g}"),
+                len(touched),
+                connects,
+                node,
+            )
+            rows.append(dict(zip(rows.columns, values, strict=True)))
+    rows.sort(key=lambda row: (-row["betweenness"], row["label"], row["iri"]))
+    rows.notes += [] if rows else ["No paper or method connects one area to another."]
+    return rows

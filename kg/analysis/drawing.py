@@ -1,0 +1,155 @@
+"""Drawing a view with Graphviz."""
+
+from __future__ import annotations
+
+import html
+import os
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import networkx as nx
+from pygraphviz import AGraph
+
+from kg.display.text import visible
+from kg.errors import KgError
+from kg.identity import short
+
+NODE_LIMIT = 150
+EDGE_LIMIT = 600
+# Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes and dashes differ too.
+BLUE, ORANGE, VERMILION, GREY = "#0072B2", "#E69F00", "#D55E00", "#666666"
+_FONT = {"fontname": "DejaVu Sans,Verdana,sans-serif", "fontsize": "10"}
+_NODES = {
+    "paper": {"shape": "box", "style": "filled", "fillcolor": "#D6EAF7", "color": BLUE},
+    "method": {"shape": "box", "style": "filled,rounded", "fillcolor": "#FBE6B8", "color": ORANGE},
+}
+_MEANINGS = {
+    "papers": "evaluates a method from (thicker: more results)",
+    "methods": "meet on a benchmark (thicker: on more)",
+}
+
+
+def _text(label: str, width: int = 30, lines: int = 3) -> str:
+    """Graphviz reads backslashes, entities and a leading < in a label, so all three are escaped."""
+    wrapped = textwrap.wrap(visible(label), width, max_lines=lines, placeholder=" …")
+    return r"\n".join(html.escape(line, quote=False).replace("\\", "\\\\") for line in wrapped)
+
+
+def _edge_style(data: dict[str, Any]) -> dict[str, str]:
+    if data.get("relation") == "introduces":
+        return {"color": VERMILION, "penwidth": "2.2"}
+    width = 1 if "relation" in data else min(4, data["weight"] ** 0.7)
+    return {
+        "color": GREY,
+        "penwidth": f"{width:.1f}",
+        "style": "dashed" if data["inferred"] else "solid",
+    }
+
+
+def _legend(view: nx.Graph[Any]) -> str:
+    kinds = sorted({kind for _, kind in view.nodes(data="kind")}, reverse=True)
+    edges = [data for *_, data in view.edges(data=True)]
+    cells = [
+        f'<td border="1" color="{look["color"]}" bgcolor="{look["fillcolor"]}"'
+        + ' style="rounded"' * (kind == "method")
+        + f"> {kind} </td>"
+        for kind, look in _NODES.items()
+        if kind in kinds
+    ]
+    keys = (
+        [(GREY, "───", _MEANINGS[view.graph["name"]])]
+        if view.graph["name"] in _MEANINGS
+        else [(VERMILION, "━━━", "introduces"), (GREY, "───", "evaluates")]
+    )
+    keys += [(GREY, "- - -", "inferred from a name")] * any(data["inferred"] for data in edges)
+    cells += [
+        f'<td><font color="{colour}">{line}</font></td><td>{words}</td>'
+        for colour, line, words in keys
+    ]
+    return f'<<table border="0" cellspacing="8" cellpadding="3"><tr>{"".join(cells)}</tr></table>>'
+
+
+def dot(view: nx.Graph[Any]) -> bytes:
+    """The data, of any size, with no layout."""
+    graph = AGraph(
+        name=view.graph["name"], strict=False, directed=view.is_directed(), overlap="false"
+    )
+    for node, data in view.nodes(data=True):
+        graph.add_node(
+            node, label=_text(data["label"], 10_000), kind=data["kind"], **_NODES[data["kind"]]
+        )
+    for start, end, data in view.edges(data=True):
+        graph.add_edge(start, end, **data, **_edge_style(data))
+    return bytes(graph.to_string().encode())
+
+
+def picture(view: nx.Graph[Any], format: str, link: Callable[[str], str] | None = None) -> bytes:
+    """SVG or PNG. `link` gives the address that a node leads to."""
+    if len(view) > NODE_LIMIT or view.number_of_edges() > EDGE_LIMIT:
+        raise KgError(
+            f"{len(view):,} nodes and {view.number_of_edges():,} edges are too many to draw; the limits are "
+            f"{NODE_LIMIT} and {EDGE_LIMIT}. Narrow it with --around NAME, a smaller --depth, --task or "
+            "--benchmark, or write .graphml or .gexf for Gephi."
+        )
+    graph = AGraph(name=view.graph["name"], strict=False, directed=view.is_directed())
+    graph.graph_attr.update(
+        _FONT,
+        label=_legend(view),
+        labelloc="b",
+        pad="0.2",
+        outputorder="edgesfirst",
+        rankdir="LR",
+        nodesep="0.12",
+        ranksep="0.9",
+        dpi="144" if format == "png" else "72",
+    )
+    graph.node_attr.update(_FONT, height="0.25", margin="0.1,0.05")
+    graph.edge_attr.update(arrowsize="0.6", tooltip=" ")
+    names = {node: f"n{number}" for number, node in enumerate(view)}
+    for node, data in view.nodes(data=True):
+        # A paper that has only an ID is known by what it introduced.
+        label = data["label"] + (
+            f" ({data['introduces']})"
+            if data.get("introduces") and data["label"] == short(node)
+            else ""
+        )
+        address = {"URL": html.escape(link(node))} if link else {}
+        graph.add_node(
+            names[node],
+            label=_text(label),
+            tooltip=_text(data["label"], 500, 1),
+            **_NODES[data["kind"]],
+            **address,
+        )
+    introduced = {
+        (a, b) for a, b, relation in view.edges(data="relation") if relation == "introduces"
+    }
+    for start, end, data in view.edges(data=True):
+        style = _edge_style(data)
+        # Origins stand to the left of their methods, and other reporting papers to the right.
+        if (
+            view.is_directed()
+            and data.get("relation") != "introduces"
+            and (start, end) not in introduced
+        ):
+            start, end, style["dir"] = end, start, "back"
+        graph.add_edge(names[start], names[end], **style)
+    if not view.is_directed():
+        graph.graph_attr.update(overlap="scale", sep="+6", start="1", splines="false")
+    with _muffled():
+        return bytes(graph.draw(format=format, prog="dot" if view.is_directed() else "neato"))
+
+
+@contextmanager
+def _muffled() -> Iterator[None]:
+    """The Fontconfig inside pygraphviz warns of each newer setting that the system has."""
+    usual = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(usual, 2)
+        os.close(usual)

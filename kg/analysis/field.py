@@ -1,0 +1,149 @@
+"""The papers, methods and benchmarks of a field, read once, with names joined if that is asked."""
+
+from collections import Counter, defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+from kg.answers import resolve
+from kg.answers.search import Index
+from kg.errors import NotFoundError, QueryError
+from kg.identity import mint, name_key, paper_iri, short, unshort
+from kg.lexicon import is_generic
+from kg.rows import Row
+from kg.store.graph import Graph
+
+
+class Method(NamedTuple):
+    label: str
+    origin: str | None
+
+
+class Evaluation(NamedTuple):
+    """`inferred` means that only a name ties the recorded method to `method`."""
+
+    method: str
+    paper: str | None
+    benchmark: str
+    results: int
+    inferred: bool
+
+
+class Field:
+    def __init__(self, graph: Graph, benchmarks: set[str] | None, join_names: bool) -> None:
+        self.graph, self.join_names = graph, join_names
+        self._recorded = graph.ask("view-methods")
+        self.methods: dict[str, Method] = {}
+        # For each recorded method: the method that stands for it, and whether that is inferred.
+        self.stands_for: dict[str, tuple[str, bool]] = {}
+        self._join()
+        self.evaluations = []
+        for row in graph.ask("view-evaluations"):
+            if benchmarks is None or row["benchmark_iri"] in benchmarks:
+                method, inferred = self.stands_for[row["method_iri"]]
+                rest = (row["reporting_paper"], row["benchmark_iri"], row["results"])
+                self.evaluations.append(Evaluation(method, *rest, inferred))
+        if benchmarks is not None:
+            evaluated = {evaluation.method for evaluation in self.evaluations}
+            self.methods = {iri: method for iri, method in self.methods.items() if iri in evaluated}
+        used = {m.origin for m in self.methods.values()} | {e.paper for e in self.evaluations}
+        self.papers = {row["paper"]: row for row in graph.ask("papers") if row["paper"] in used}
+
+    def _join(self) -> None:
+        by_name: dict[str, list[Row]] = defaultdict(list)
+        for row in self._recorded:
+            by_name[name_key(row["preferred_name"] or row["method"])].append(row)
+        for key, rows in by_name.items():
+            declared = rows[0]["preferred_name"]
+            # One node for each origin: a correction may make two papers, or two names, one.
+            with_origin: dict[str, Row] = {}
+            for row in sorted(rows, key=lambda row: row["method"] != declared):
+                if origin := row["origin_paper"]:
+                    self._stand(row, with_origin.setdefault(origin, row), False)
+            unknown = [row for row in rows if not row["origin_paper"]]
+            joins = (declared or self.join_names) and not is_generic(key)
+            if joins and len(with_origin) == 1:
+                target = next(iter(with_origin.values()))
+            elif joins and len(unknown) > 1:
+                label = (
+                    declared
+                    or Counter(sorted(row["method"] for row in unknown)).most_common(1)[0][0]
+                )
+                target = {
+                    "method_iri": mint("method", key, "joined"),
+                    "method": label,
+                    "origin_paper": None,
+                }
+            else:
+                target = None
+            for row in unknown:
+                self._stand(row, target or row, bool(target) and not declared)
+
+    def _stand(self, row: Row, target: Row, inferred: bool) -> None:
+        self.stands_for[row["method_iri"]] = (target["method_iri"], inferred)
+        self.methods[target["method_iri"]] = Method(target["method"], target["origin_paper"])
+
+    @cached_property
+    def benchmarks(self) -> dict[str, Row]:
+        used = {evaluation.benchmark for evaluation in self.evaluations}
+        rows = self.graph.ask("benchmarks")
+        return {row["benchmark_iri"]: row for row in rows if row["benchmark_iri"] in used}
+
+    def kind(self, node: str) -> str:
+        return "method" if node in self.methods else "paper" if node in self.papers else "benchmark"
+
+    def title(self, paper: str | None) -> str | None:
+        return self.papers[paper]["title"] if paper else None
+
+    def label(self, node: str) -> str:
+        if node in self.methods:
+            return self.methods[node].label
+        if node in self.papers:
+            return self.title(node) or short(node)
+        return str(self.benchmarks[node]["benchmark"])
+
+    def introduced(self) -> dict[str, str]:
+        """For each origin paper, the names of its methods, the most evaluated first."""
+        uses = Counter(evaluation.method for evaluation in self.evaluations)
+        labels = defaultdict(list)
+        for iri in sorted(self.methods, key=lambda iri: (-uses[iri], self.label(iri))):
+            if origin := self.methods[iri].origin:
+                labels[origin].append(self.label(iri))
+        return {paper: ", ".join(names) for paper, names in labels.items()}
+
+    def notes(self) -> list[str]:
+        if not self.evaluations:
+            return ["There are no results here to analyse."]
+        unknown = sum(not self.methods[e.method].origin for e in self.evaluations)
+        if self.join_names or unknown * 2 <= len(self.evaluations):
+            return []
+        return [
+            f"This graph is sparse: {unknown / len(self.evaluations):.0%} of its evaluations are of "
+            "methods with no origin. --join-names joins those by name."
+        ]
+
+    def find(self, name: str) -> list[str]:
+        """The nodes that a name means: every method that bears it, else a paper or a benchmark."""
+        key, iri = name_key(name), unshort(name.strip(), "paper")
+        bearers = [row["method_iri"] for row in self.graph.ask("methods-named", method=name)]
+        methods = {
+            self.stands_for[found][0] for found in (*bearers, iri) if found in self.stands_for
+        }
+        if found := sorted((methods | {iri}) & self.methods.keys()):
+            return found
+        if (link := paper_iri(iri)) and not methods:
+            same = [
+                row["value"]
+                for row in self.graph.ask("describe", node=link)
+                if row["property"].endswith("#samePaperAs")
+            ]
+            if found := sorted({link, *same} & self.papers.keys()):
+                return found
+        if found := resolve.papers_called(self.papers.values(), key):
+            return found
+        try:
+            if not methods and (board := resolve.benchmark(self.graph, name)) in self.benchmarks:
+                return [board]
+        except NotFoundError:
+            near = Index.of(self.graph).did_you_mean(name)
+            raise NotFoundError(f'No method, paper or benchmark is named "{name}".{near}') from None
+        raise QueryError(f'"{name}" has no results in the part of the graph that was asked for.')

@@ -1,0 +1,87 @@
+"""What a paper compared against and who compared against it, step by step."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from kg.analysis.field import Evaluation, Field
+from kg.errors import QueryError
+from kg.lexicon import role_of
+from kg.rows import Row, Rows
+
+COLUMNS = "direction depth method paper paper_title parent inferred root root_title".split()
+
+# From a paper, to each next paper (or method with no origin), by these evaluations.
+_Links = dict[str | None, dict[str, list[Evaluation]]]
+
+
+def lineage(field: Field, name: str, depth: int) -> Rows:
+    nodes = field.find(name)
+    if field.kind(nodes[0]) == "benchmark":
+        raise QueryError(f'"{name}" is a benchmark. A lineage is of a method or a paper.')
+    back: _Links = defaultdict(lambda: defaultdict(list))
+    forth: _Links = defaultdict(lambda: defaultdict(list))
+    for e in field.evaluations:
+        method = field.methods[e.method]
+        if (
+            e.paper
+            and e.paper != method.origin
+            and (e.method in nodes or method.origin or not role_of(method.label))
+        ):
+            back[e.paper][method.origin or e.method].append(e)
+            forth[method.origin][e.paper].append(e)
+    rows = Rows(COLUMNS)
+    roots = {field.methods[node].origin if node in field.methods else node for node in nodes}
+    for root in sorted(roots, key=lambda root: (root is None, root)):
+        onward = forth
+        if nodes[0] in field.methods:
+            # The first step follows this method alone, not the rest of what its paper introduced.
+            first = {
+                paper: [e for e in found if e.method in nodes]
+                for paper, found in forth[root].items()
+            }
+            onward = forth | {root: {paper: found for paper, found in first.items() if found}}
+        about = {"root": root, "root_title": field.title(root)}
+        for direction, links in (("compared against", back), ("compared by", onward)):
+            tree = _tree(field, links, root, depth)
+            found = ({"direction": direction} | row | about for row in _walk(tree, root))
+            rows += ({column: row[column] for column in COLUMNS} for row in found)
+        if root and not back[root]:
+            rows.notes.append(f"No comparison reported by {field.label(root)} is in this graph.")
+    if None in roots:
+        rows.notes.append(f"Where {name} has no origin, its own paper is not known.")
+    return rows
+
+
+def _tree(field: Field, links: _Links, root: str | None, depth: int) -> dict[str | None, list[Row]]:
+    """Breadth first, so that each paper appears once, where it is nearest to the root."""
+    children: dict[str | None, list[Row]] = defaultdict(list)
+    seen, layer = {root}, [root]
+    for level in range(1, depth + 1):
+        parents, layer = layer, []
+        for parent in parents:
+            for node, evaluations in sorted(links.get(parent, {}).items()):
+                if node in seen:
+                    continue
+                seen.add(node)
+                paper = node if node in field.papers else None
+                layer += [paper] if paper else []
+                children[parent].append(
+                    {
+                        "depth": level,
+                        "method": ", ".join(sorted({field.label(e.method) for e in evaluations})),
+                        "paper": paper,
+                        "paper_title": field.title(paper),
+                        "parent": parent,
+                        "inferred": all(e.inferred for e in evaluations),
+                    }
+                )
+        if not layer:
+            break
+    return children
+
+
+def _walk(children: dict[str | None, list[Row]], node: str | None) -> Iterator[Row]:
+    for row in sorted(children.get(node, []), key=lambda row: row["method"].casefold()):
+        yield row
+        if row["paper"]:
+            yield from _walk(children, row["paper"])
