@@ -20,13 +20,13 @@ def rules() -> dict[str, Template]:
 
 
 def audit(graph: Graph, only: Iterable[str] = (), benchmark: str | None = None) -> Rows:
-    """With a benchmark, only the rules that can be asked of one are run."""
+    """Rules that take a benchmark can be asked of one alone."""
     known, wanted = rules(), set(only)
     for name in sorted(wanted - known.keys()):
         raise NotFoundError(f'No audit rule is named "{name}". The rules: {", ".join(known)}.')
     findings = Rows(COLUMNS)
     for name, rule in known.items():
-        if (wanted and name not in wanted) or (benchmark and "benchmark" not in rule.parameters):
+        if wanted and name not in wanted:
             continue
         blank = dict.fromkeys(COLUMNS) | {"rule": name, "level": rule.header["level"]}
         rows = graph.run(rule.bind({"benchmark": benchmark} if benchmark else {}))

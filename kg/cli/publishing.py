@@ -146,7 +146,7 @@ def serve(kg: KnowledgeGraph, /, **options: Any) -> None:
     Example:
       kg serve --port 8000
     """
-    require("serve", "starlette", "uvicorn", "jinja2", "pygraphviz")
+    require("serve", "starlette", "uvicorn", "jinja2", "mimeparse", "pygraphviz")
     from kg.web.serve import serve as run
 
     run(kg._snapshot().folder.path, tell=say, **options)

@@ -5,6 +5,7 @@ import os
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from pyoxigraph import Store
 
@@ -26,10 +27,10 @@ class Snapshot(Graph):
         self.engine = Store.read_only(path)
 
     @contextmanager
-    def answering(self, query: str) -> Iterator[Answer]:
+    def answering(self, query: str, **dataset: Any) -> Iterator[Answer]:
         """The engine answers lazily, so its errors may come while the answer is read."""
         try:
-            yield self.engine.query(query, prefixes=PREFIXES)
+            yield self.engine.query(query, prefixes=PREFIXES, **dataset)
         except SyntaxError as error:
             raise syntax_error(query, error) from error
         except (RuntimeError, ValueError, OSError) as error:

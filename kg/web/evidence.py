@@ -1,0 +1,75 @@
+"""Showing a place in a kept source, and handing the source out."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from kg.errors import NotFoundError
+from kg.readers import json_stream
+from kg.readers.content import MIB, read_text
+from kg.records import Input
+from kg.store.head import reading
+from kg.store.ledger import Ledger
+from kg.vocab import KG
+from kg.web.exchange import Asked, Body, Reply, Site
+from kg.web.render import html
+
+_AROUND = 12
+_LINE_SHOWN = 2000
+_LINES_SHOWN = 200
+
+
+def _kept(site: Site, source_id: str) -> Input:
+    with reading(site.graph.folder) as connection:
+        connection.execute("BEGIN")
+        ledger = Ledger(connection)
+        if (entry := ledger.by_hash(source_id)) is None:
+            raise NotFoundError("That source is no longer in the store.")
+        return ledger.kept(entry)
+
+
+def download(site: Site, asked: Asked) -> Reply:
+    source = _kept(site, asked.name)
+    (body := Body()).write(source.content)
+    return Reply(body.getvalue(), "application/octet-stream", download=source.name)
+
+
+def page(site: Site, facts: Mapping[str, list[str]]) -> Reply:
+    source_iri, line, path, file = (
+        min(facts[KG + name], default="") for name in ("source", "line", "path", "importedFile")
+    )
+    source = _kept(site, source_id := source_iri.rpartition("/")[2])
+    if line:
+        text = read_text(
+            source.imports.get(file, source.content), 64 * MIB, source.options.encoding
+        )
+        numbered = list(enumerate(text.split("\n"), 1))
+        near = numbered[max(0, int(line) - 1 - _AROUND) : int(line) + _AROUND]
+        # A table's values mean little without its header.
+        header = numbered[:1] if source.kind == "table" and near[0][0] > 1 else []
+        lines = [(str(n), text[:_LINE_SHOWN], n == int(line)) for n, text in header + near]
+    else:
+        lines = _json_lines(source.content, path)
+    return html(
+        "evidence",
+        name=file or source.name,
+        source=source_iri,
+        source_id=source_id,
+        line=line,
+        path=path,
+        lines=lines,
+    )
+
+
+def _json_lines(content: bytes, path: str) -> list[tuple[str, str, bool]]:
+    """The row or entry that a JSON Pointer leads into, with the value itself marked."""
+    row, _, metric = path.rpartition("/metrics/") if "/metrics/" in path else (path, "", "")
+    start, item = next(
+        (at, item) for at, item in json_stream.items(content) if f"{row}/".startswith(f"{at}/")
+    )
+    found: Any = item
+    for step in row.removeprefix(start).split("/")[1:]:
+        found = found[int(step)] if isinstance(found, list) else found[step]
+    key = json.dumps(metric.replace("~1", "/").replace("~0", "~"), ensure_ascii=False)
+    lines = json.dumps(found, indent=2, ensure_ascii=False).split("\n")[:_LINES_SHOWN]
+    return [("", line[:_LINE_SHOWN], line.startswith(f"    {key}:")) for line in lines]

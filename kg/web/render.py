@@ -1,0 +1,79 @@
+"""HTML from Jinja templates, always escaped, with long lists cut into pages."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from kg.answers.settings import recorded
+from kg.display import accounts
+from kg.display.text import counted, shown
+from kg.identity import is_iri, short
+from kg.version import VERSION
+from kg.vocab import ID
+from kg.web.exchange import Asked, Reply
+
+PAGE = 100
+
+
+class Page(NamedTuple):
+    rows: Sequence[Any]
+    number: int
+    pages: int
+    total: int
+    asked: Asked
+
+    def link(self, number: int) -> str:
+        return "?" + urlencode(
+            [*(field for field in self.asked.fields if field[0] != "page"), ("page", number)]
+        )
+
+
+def paged(rows: Sequence[Any], asked: Asked, size: int = PAGE) -> Page:
+    pages, wanted = max(1, -(-len(rows) // size)), asked.one("page")[:9]
+    number = min(pages, max(1, int(wanted))) if wanted.isdecimal() else 1
+    return Page(rows[(number - 1) * size : number * size], number, pages, len(rows), asked)
+
+
+def node_url(iri: str) -> str:
+    """Always a path on this server, whatever the IRI's scheme."""
+    return (
+        f"/id/{iri.removeprefix(ID)}"
+        if iri.startswith(ID) and is_iri(iri)
+        else f"/node?{urlencode({'iri': iri})}"
+    )
+
+
+def _is_web_link(value: object) -> bool:
+    return isinstance(value, str) and value.startswith(("http://", "https://")) and is_iri(value)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("kg.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        url=node_url,
+        short=short,
+        shown=shown,
+        counted=counted,
+        settings=recorded,
+        place=accounts.place,
+        summary=accounts.summary,
+    )
+    environment.tests["web_link"] = _is_web_link
+    environment.globals["version"] = VERSION
+    return environment
+
+
+def html(template: str, /, status: int = 200, **values: object) -> Reply:
+    text = _environment().get_template(f"{template}.html").render(values)
+    return Reply(text.encode(errors="replace"), "text/html", status)

@@ -1,0 +1,122 @@
+"""Processes that answer requests. The engine cannot cancel a query, but a process can be ended."""
+
+import multiprocessing
+import resource
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+from kg.errors import KgError, NotFoundError, StoreError
+from kg.store.folder import Folder
+from kg.store.snapshot import latest
+from kg.web.exchange import Asked, HttpError, Job, Reply, Site
+
+WORKERS = 8
+_IDLE_SECONDS = 5
+_OUT_OF_MEMORY = 3
+
+
+def _work(pipe: Connection, store: str, memory: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_DATA, (memory << 20, memory << 20))
+    folder, site = Folder(store), None
+
+    def current() -> Site:
+        nonlocal site
+        graph = latest(folder, site.graph if site else None)
+        site = site if site and site.graph is graph else Site(graph)
+        return site
+
+    with suppress(EOFError, ConnectionError):
+        while True:
+            # An idle worker moves on too, so that it keeps no old generation on the disk.
+            if not pipe.poll(_IDLE_SECONDS):
+                with suppress(StoreError):
+                    current()
+                continue
+            job, asked, seconds = pipe.recv()
+            # Nothing handles this signal, so the system ends the process even if the server is gone.
+            signal.setitimer(signal.ITIMER_REAL, seconds)
+            outcome = _outcome(job, current, asked)
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            pipe.send(outcome)
+
+
+def _outcome(job: Job, site: Callable[[], Site], asked: Asked) -> Reply | tuple[int, str]:
+    try:
+        return job(site(), asked)
+    except MemoryError:
+        sys.exit(_OUT_OF_MEMORY)
+    except HttpError as error:
+        return error.status, str(error)
+    except StoreError:
+        # Its message names a folder, which is no business of a visitor's.
+        return 503, "The store cannot be read just now."
+    except KgError as error:
+        return 404 if isinstance(error, NotFoundError) else 400, str(error)
+
+
+class _Worker:
+    def __init__(self, store: str, memory: int) -> None:
+        context = multiprocessing.get_context("forkserver")
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_work, args=(theirs, store, memory), daemon=True)
+        self.process.start()
+        theirs.close()
+
+    def end(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+
+
+class Pool:
+    """The caller lets in no more than WORKERS requests at once."""
+
+    def __init__(self, store: str, memory: int) -> None:
+        multiprocessing.set_forkserver_preload(["kg.web.app"])
+        self._store, self._memory = store, memory
+        self._lock = threading.Lock()
+        self._idle = [_Worker(store, memory)]
+
+    def _take(self) -> _Worker:
+        with self._lock:
+            # The one that worked last has the warmest caches.
+            while self._idle:
+                if (worker := self._idle.pop()).process.is_alive():
+                    return worker
+                worker.end()
+            return _Worker(self._store, self._memory)
+
+    def run(self, job: Job, asked: Asked, seconds: float) -> Reply:
+        worker = self._take()
+        try:
+            worker.pipe.send((job, asked, seconds))
+            outcome = worker.pipe.recv()
+        except (EOFError, OSError):
+            with self._lock:
+                worker.process.join(5)
+                code = worker.process.exitcode
+                worker.end()
+            raise self._failure(code, seconds) from None
+        self._idle.append(worker)
+        if not isinstance(outcome, Reply):
+            raise HttpError(*outcome)
+        return outcome
+
+    def _failure(self, code: int | None, seconds: float) -> HttpError:
+        if code == -signal.SIGALRM:
+            return HttpError(
+                503, f"The query ran past the time limit of {seconds:g} s, and was ended."
+            )
+        # The engine aborts when it is refused memory.
+        if code in (_OUT_OF_MEMORY, -signal.SIGABRT):
+            return HttpError(
+                503, f"The query ran past the memory limit of {self._memory} MiB, and was ended."
+            )
+        return HttpError(500, "The process that was answering this ended unexpectedly.")
