@@ -22,6 +22,7 @@ _TOKEN = re.compile(
     rf"{OPAQUE}|(?i:BOUND)\(\s*[?$](?P<tested>_\w+)\s*\)"
     r"|(?i:LCASE)\([?$](?P<keyed>_\w+)\)(?=\s+(?i:AS)\s+\?\w*[kK]ey\b)|[?$](?P<plain>\w+)"
 )
+_ORDER = re.compile(r"^ORDER BY(?:\s+(?:\?\w+|DESC\(\?\w+\)))+\s*\Z", re.M)
 _PARAMETER = re.compile(r"(__?)([A-Za-z0-9]+)(?:_(iri|integer|number|literal|key))?")
 
 
@@ -66,6 +67,16 @@ class Template:
         parts = listed if isinstance(listed, list) else [listed]
         return {k: v for part in parts if isinstance(part, dict) for k, v in part.items()}
 
+    @cached_property
+    def order(self) -> list[tuple[str, bool]]:
+        """The variables of a plain ORDER BY at the very end, each with whether it descends."""
+        clause = _ORDER.search(self.text)
+        return (
+            [(name, bool(down)) for down, name in re.findall(r"(DESC\()?\?(\w+)", clause[0])]
+            if clause
+            else []
+        )
+
     def needs(self, name: str) -> bool:
         return self.parameters[name].required and name not in self._defaults()
 
@@ -85,6 +96,10 @@ class Template:
                 name = parameter.name
                 raise QueryError(f'{self.name} needs the parameter "{name}": -p {name}=VALUE.')
         return "".join(pieces) + self.text[end:]
+
+
+def without_order(query: str) -> str:
+    return _ORDER.sub("", query)
 
 
 def _term(parameter: Parameter, value: str, use: str | None) -> str:

@@ -9,7 +9,9 @@ from kg.store.graph import Graph
 from kg.templates import Template
 
 LEVELS = ("error", "warning", "info")
-COLUMNS = "rule level subject message source line path subject_iri evidence_iri".split()
+COLUMNS = (
+    "rule level subject message source line path subject_iri evidence_iri benchmark_iri".split()
+)
 
 
 def rules() -> dict[str, Template]:
@@ -19,8 +21,7 @@ def rules() -> dict[str, Template]:
     return {rule.name.removeprefix("audit/"): rule for rule in found}
 
 
-def audit(graph: Graph, only: Iterable[str] = (), benchmark: str | None = None) -> Rows:
-    """Rules that take a benchmark can be asked of one alone."""
+def audit(graph: Graph, only: Iterable[str] = ()) -> Rows:
     known, wanted = rules(), set(only)
     for name in sorted(wanted - known.keys()):
         raise NotFoundError(f'No audit rule is named "{name}". The rules: {", ".join(known)}.')
@@ -29,6 +30,5 @@ def audit(graph: Graph, only: Iterable[str] = (), benchmark: str | None = None) 
         if wanted and name not in wanted:
             continue
         blank = dict.fromkeys(COLUMNS) | {"rule": name, "level": rule.header["level"]}
-        rows = graph.run(rule.bind({"benchmark": benchmark} if benchmark else {}))
-        findings += (blank | row for row in rows)
+        findings += (blank | row for row in graph.ask(rule.name))
     return findings

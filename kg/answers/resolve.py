@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from kg import templates
 from kg.errors import NotFoundError, QueryError
 from kg.identity import name_key, page_iri, paper_iri, short, unshort
 from kg.rows import Row, Rows
@@ -18,7 +19,8 @@ def ask(graph: Graph, template: Template, given: Mapping[str, object]) -> Rows:
         parameter = template.parameters.get(name)
         if parameter and parameter.type == "iri" and values.get(name) is not None:
             values[name] = find(graph, str(values[name]))
-    rows = graph.run(template.bind(values))
+    is_ours = template.name in templates.names() and template is templates.bundled(template.name)
+    rows = graph.ask(template.name, **values) if is_ours else graph.run(template.bind(values))
     if not rows and values.get("method") is not None:
         rows.notes += unknown_methods(graph, str(values["method"]))
     return rows

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cached_property
 
 from pyoxigraph import QueryResultsFormat, RdfFormat, parse, parse_query_results
 
@@ -14,13 +15,26 @@ from kg.vocab import PREFIXES, XSD
 
 _RESULTS = "application/sparql-results+json"
 _ACCEPT = f"{_RESULTS}, application/n-triples;q=0.9, text/turtle;q=0.8"
-_PROLOGUE = re.compile(r"(?:\s|#[^\n]*|(?i:PREFIX)\s*[^\s:]*:\s*<[^>]*>|(?i:BASE)\s*<[^>]*>)*+")
+_PROLOGUE = re.compile(
+    r"(?:\s|#[^\n]*|(?i:PREFIX)\s*[^\s:]*:\s*<[^>]*>|(?i:BASE)\s*<[^>]*>|DEFINE \S+ \"\w+\")*+"
+)
 
 
 class Endpoint(Graph):
     def __init__(self, url: str, graph: str | None) -> None:
         self._server = Server(url, graph)
         self._dataset = {"default-graph-uri": graph} if graph else {}
+
+    @cached_property
+    def _is_virtuoso(self) -> bool:
+        return self._once("ASK {}")[1].get("Server", "").startswith("Virtuoso")
+
+    def _run_to_sort(self, query: str) -> Rows:
+        # Left to choose its own order of joins, Virtuoso 7.2 fails on some templates and gives
+        # wrong rows for others.
+        return self.run(
+            f'DEFINE sql:select-option "order"\n{query}' if self._is_virtuoso else query
+        )
 
     def run(self, query: str) -> Rows:
         bare = re.sub(OPAQUE, " ", query)

@@ -37,7 +37,28 @@ class Graph(ABC):
         """Any query form as rows. ASK gives `ask`; a graph, `subject`, `predicate` and `object`."""
 
     def ask(self, template: str, /, **parameters: object) -> Rows:
-        return self.run(templates.bundled(template).bind(parameters))
+        """A bundled template's rows, sorted here: servers collate text each in their own way."""
+        bundled = templates.bundled(template)
+        rows = self._run_to_sort(bundled.bind(parameters))
+        if bundled.order:
+            _sort(rows, bundled.order)
+        return rows
+
+    def _run_to_sort(self, query: str) -> Rows:
+        return self.run(query)
+
+
+def _sort(rows: Rows, order: list[tuple[str, bool]]) -> None:
+    """Null first, as in SPARQL. The rest of a row settles ties."""
+    keys = [(name, -1 if descends else 1) for name, descends in order if name in rows.columns]
+    keys += [(name, 1) for name in rows.columns if (name, 1) not in keys and (name, -1) not in keys]
+    columns = []
+    for name, sign in keys:
+        values = [row[name] for row in rows]
+        known = sorted(set(values) - {None}, key=lambda value: (isinstance(value, str), value))
+        places = {None: 0} | {value: place * sign for place, value in enumerate(known, 1)}
+        columns.append(map(places.__getitem__, values))
+    rows[:] = [rows[key[-1]] for key in sorted(zip(*columns, range(len(rows)), strict=True))]
 
 
 def plain(term: Term) -> object:

@@ -15,6 +15,7 @@ from kg.sparql import syntax_error
 from kg.store.folder import Folder, lock
 from kg.store.graph import Answer, Graph, as_rows
 from kg.store.head import Head, current
+from kg.templates import without_order
 from kg.vocab import PREFIXES
 
 
@@ -39,6 +40,10 @@ class Snapshot(Graph):
     def run(self, query: str) -> Rows:
         with self.answering(query) as answer:
             return as_rows(answer)
+
+    def _run_to_sort(self, query: str) -> Rows:
+        # The engine looks each text up again for every comparison, which costs 0.1 ms a row.
+        return self.run(without_order(query))
 
 
 def latest(folder: Folder, held: Snapshot | None = None) -> Snapshot:

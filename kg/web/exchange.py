@@ -10,10 +10,12 @@ import mimeparse
 from kg.answers.audit import audit
 from kg.answers.search import Index
 from kg.errors import KgError
-from kg.rows import Rows
+from kg.rows import Row, Rows
 from kg.store.snapshot import Snapshot
 
 RESULT_LIMIT = 64 << 20
+# For a benchmark's page. The leaderboard's own notes give direction, coverage and missing values.
+_ON_VALUES = ("indistinguishable-results", "mixed-scale", "percent-out-of-range", "unparsed-value")
 
 
 class HttpError(KgError):
@@ -85,6 +87,13 @@ class Site:
     @cached_property
     def findings(self) -> Rows:
         return audit(self.graph)
+
+    @cached_property
+    def _findings_on_values(self) -> Rows:
+        return audit(self.graph, _ON_VALUES)
+
+    def findings_on(self, benchmark: str) -> list[Row]:
+        return [row for row in self._findings_on_values if row["benchmark_iri"] == benchmark]
 
     @cached_property
     def overview(self) -> tuple[Rows, Rows]:

@@ -5,7 +5,6 @@ from collections import defaultdict
 from pyoxigraph import NamedNode
 
 from kg.answers import settings
-from kg.answers.audit import audit
 from kg.answers.leaderboard import choose_metric, leaderboard
 from kg.answers.provenance import NAME_ONLY, by_origin, provenance
 from kg.errors import NotFoundError
@@ -18,8 +17,6 @@ from kg.web.exchange import Asked, Reply, Site
 from kg.web.render import html, paged
 
 _FILTERS_SHOWN = 12
-# Beside these, the leaderboard's own notes give direction, coverage and missing values.
-_ON_THE_PAGE = (
     "indistinguishable-results",
     "mixed-scale",
     "percent-out-of-range",
@@ -87,7 +84,7 @@ def _benchmark(site: Site, asked: Asked, iri: str, facts: _Facts) -> Reply:
         choices=sorted(choices.items(), key=lambda item: item[0] not in where)[:_FILTERS_SHOWN],
         no_references=bool(asked.one("no_references")),
         notes=rows.notes,
-        findings=audit(graph, _ON_THE_PAGE, iri),
+        findings=site.findings_on(iri),
         bars=figures.bars(page.rows),
         page=page,
     )
