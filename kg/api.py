@@ -106,7 +106,7 @@ class KnowledgeGraph:
         timeout: float = 30.0,
         progress: Callable[[Row], None] | None = None,
     ) -> Rows:
-        """Download pages for `build`. A row says how each went, and `progress` is given each row."""
+        """Download pages for `build`. A row says how each went, and `progress` gets each too."""
         require("fetch", "protego")
         from kg.fetch.client import Client
         from kg.fetch.crawl import Crawl

@@ -13,6 +13,8 @@ from kg.vocab import ID, NODE_KINDS
 ARXIV = "https://arxiv.org/abs/"
 DOI = "https://doi.org/"
 
+# A link that needs no mending.
+_PLAIN_LINK = re.compile(r"https?://[a-z0-9.-]+/[!-\"$->@-~]*(?:\?[!-\"$-~]+)?")
 _SURROGATE = "[\ud800-\udfff]"
 _ARXIV_ID = (
     r"(?:(?P<new>\d\d(?:0[1-9]|1[0-2])\.\d{4,5})"
@@ -34,6 +36,7 @@ def text(raw: str) -> str:
     return raw if raw.isascii() else re.sub(_SURROGATE, "\ufffd", raw)
 
 
+@lru_cache(maxsize=4096)
 def label(raw: str) -> str:
     """A name as it is shown: NFC, white space collapsed, case kept."""
     if not raw.isascii():
@@ -82,6 +85,8 @@ def web_link(raw: str) -> str | None:
     >>> web_link("GitHub.com/a/b c")
     'https://github.com/a/b%20c'
     """
+    if _PLAIN_LINK.fullmatch(raw) and is_iri(raw):
+        return raw
     link = label(raw).removeprefix("<").removesuffix(">")
     if re.match(r"(?:www\.[\w-]+|(?:[\w-]+\.)+(?:com|org|net|edu|io|co|ai|cc)/)", link, re.I):
         link = f"https://{link}"

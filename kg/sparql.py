@@ -18,7 +18,10 @@ OPAQUE = (
     r"|'''(?:[^'\\]|\\.|'(?!''))*+'''|'(?:[^'\\\n]|\\.)*+'"
 )
 _POSITION = r"error at (\d+):(\d+)\S*\s*(.*)"
-_UPDATE = r"(?i)\s*(?:(?:PREFIX\s+\S*:|BASE)\s*)*(?:INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|ADD|MOVE|COPY|WITH)\b"
+_UPDATE = (
+    r"(?i)\s*(?:(?:PREFIX\s+[^\s:]*:|BASE)\s*)*+"
+    r"(?:INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|ADD|MOVE|COPY|WITH)\b"
+)
 
 
 def read_query(path: str) -> str:
@@ -85,12 +88,19 @@ def _failure(query: str) -> SyntaxError | None:
     return None
 
 
+def _cause(said: str) -> str:
+    """The parser lists all that could come next, with any explanation of its own in between."""
+    if explained := re.search(r"\b[A-Z][a-z]+(?: [\w-]+){3,}", said):
+        return explained[0]
+    return " ".join(re.sub(r"(?s),? ?\[.*\]", "", said).split())[:200]
+
+
 def syntax_error(query: str, error: SyntaxError) -> QueryError:
     """The engine's complaint, with the line and a mark under the place."""
     if not (found := re.match(_POSITION, str(error), re.S)):
         return QueryError(f"SPARQL syntax error: {error}")
     lines = query.split("\n")
-    line, column, cause = int(found[1]), int(found[2]), " ".join(found[3].split())[:200]
+    line, column, cause = int(found[1]), int(found[2]), _cause(found[3])
     if line > len(lines):
         line, column, cause = len(lines), len(lines[-1]) + 1, "the query ends too soon"
     bare = re.sub(OPAQUE, " ", query)

@@ -4,11 +4,11 @@ import os
 import re
 from collections.abc import Mapping
 from functools import cache, cached_property
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
-import kg.queries
 from kg.errors import NotFoundError, QueryError
 from kg.identity import name_key, text
 from kg.rows import Rows
@@ -16,7 +16,7 @@ from kg.sparql import OPAQUE, check, read_query
 from kg.vocab import XSD
 
 # importlib.resources would add a tenth to the time of a quick command.
-_FOLDER = os.path.dirname(kg.queries.__file__)
+_FOLDER = import_module("kg.queries").__path__[0]
 
 _TOKEN = re.compile(
     rf"{OPAQUE}|(?i:BOUND)\(\s*[?$](?P<tested>_\w+)\s*\)"

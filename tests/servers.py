@@ -1,9 +1,12 @@
-"""Real Oxigraph and Virtuoso servers, started on loopback."""
+"""Real servers, started on loopback: Oxigraph, Virtuoso and our own."""
 
+import re
 import shutil
 import socket
 import subprocess
+import sys
 import sysconfig
+import threading
 import time
 from contextlib import contextmanager, suppress
 
@@ -73,3 +76,16 @@ def virtuoso(folder, rows=10000):
     command = [program("virtuoso-t"), "+foreground", "+configfile", "v.ini"]
     with running(command, folder, f"http://127.0.0.1:{port}/sparql"):
         yield f"http://127.0.0.1:{port}"
+
+
+@contextmanager
+def kg_serve(store, *flags):
+    command = [sys.executable, "-m", "kg", "--store", str(store), "serve", "--port", "0", *flags]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    try:
+        url = re.search(r"(http://\S+)/ ", process.stderr.readline())[1]
+        threading.Thread(target=process.stderr.read, daemon=True).start()
+        yield url
+    finally:
+        process.terminate()
+        process.wait(20)

@@ -23,6 +23,7 @@ QA,Trivia,F1,higher,Beta,60,{P2},{P2},,,
 QA,Trivia,F1,higher,Alpha,0.59,{P4},{P3},,,
 """
 STRAY = f"benchmark,metric,method,value\nhttps://example.org/board,Größe,{TAG},1\n"
+SECOND = f"task,dataset,metric,method,value,paper,origin_paper\nQA,Trivia,F1,Beta,62,{P2},{P2}\n"
 ARCHIVE = [
     {
         "task": "Language",
@@ -126,7 +127,7 @@ def books(value=10):
 FILES = {
     "table.csv": TABLE,
     "stray.csv": STRAY,
-    "second.csv": f"task,dataset,metric,method,value,paper,origin_paper\nQA,Trivia,F1,Beta,62,{P2},{P2}\n",
+    "second.csv": SECOND,
     "archive.json": json.dumps(ARCHIVE),
     "catalogue.json": json.dumps(CATALOGUE),
     "books.md": books(),

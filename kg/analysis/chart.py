@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from datetime import date
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kg.answers import settings
 from kg.atomic import replacing
@@ -39,7 +39,7 @@ def save(leaderboard: Rows, path: str) -> None:
     heights = [1.3 + 0.28 * min(len(rows), BARS)] + [3.6] * (
         len({row["date"] for row in dated}) > 1
     )
-    style = {
+    style: Any = {
         "text.parse_math": False,
         "svg.fonttype": "none",
         "svg.hashsalt": "kg",

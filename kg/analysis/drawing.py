@@ -25,10 +25,12 @@ _NODES = {
     "paper": {"shape": "box", "style": "filled", "fillcolor": "#D6EAF7", "color": BLUE},
     "method": {"shape": "box", "style": "filled,rounded", "fillcolor": "#FBE6B8", "color": ORANGE},
 }
-_MEANINGS = {
-    "papers": "evaluates a method from (thicker: more results)",
-    "methods": "meet on a benchmark (thicker: on more)",
+_KEYS = {
+    "paper-method": [(VERMILION, "━━━", "introduces"), (GREY, "───", "evaluates")],
+    "papers": [(GREY, "───", "evaluates a method from (thicker: more results)")],
+    "methods": [(GREY, "───", "meet on a benchmark (thicker: on more)")],
 }
+_INFERRED = (GREY, "- - -", "inferred from a name")
 
 
 def _text(label: str, width: int = 30, lines: int = 3) -> str:
@@ -49,26 +51,15 @@ def _edge_style(data: dict[str, Any]) -> dict[str, str]:
 
 
 def _legend(view: nx.Graph[Any]) -> str:
-    kinds = sorted({kind for _, kind in view.nodes(data="kind")}, reverse=True)
-    edges = [data for *_, data in view.edges(data=True)]
-    cells = [
-        f'<td border="1" color="{look["color"]}" bgcolor="{look["fillcolor"]}"'
-        + ' style="rounded"' * (kind == "method")
-        + f"> {kind} </td>"
-        for kind, look in _NODES.items()
-        if kind in kinds
-    ]
-    keys = (
-        [(GREY, "───", _MEANINGS[view.graph["name"]])]
-        if view.graph["name"] in _MEANINGS
-        else [(VERMILION, "━━━", "introduces"), (GREY, "───", "evaluates")]
-    )
-    keys += [(GREY, "- - -", "inferred from a name")] * any(data["inferred"] for data in edges)
-    cells += [
-        f'<td><font color="{colour}">{line}</font></td><td>{words}</td>'
-        for colour, line, words in keys
-    ]
-    return f'<<table border="0" cellspacing="8" cellpadding="3"><tr>{"".join(cells)}</tr></table>>'
+    cells = ""
+    for kind in sorted({data["kind"] for _, data in view.nodes(data=True)}, reverse=True):
+        look, corners = _NODES[kind], ' style="rounded"' if kind == "method" else ""
+        cells += f'<td border="1" color="{look["color"]}" bgcolor="{look["fillcolor"]}"{corners}>'
+        cells += f" {kind} </td>"
+    inferred = any(data["inferred"] for *_, data in view.edges(data=True))
+    for colour, line, words in _KEYS[view.graph["name"]] + [_INFERRED] * inferred:
+        cells += f'<td><font color="{colour}">{line}</font></td><td>{words}</td>'
+    return f'<<table border="0" cellspacing="8"><tr>{cells or "<td>empty</td>"}</tr></table>>'
 
 
 def dot(view: nx.Graph[Any]) -> bytes:
@@ -89,9 +80,9 @@ def picture(view: nx.Graph[Any], format: str, link: Callable[[str], str] | None 
     """SVG or PNG. `link` gives the address that a node leads to."""
     if len(view) > NODE_LIMIT or view.number_of_edges() > EDGE_LIMIT:
         raise KgError(
-            f"{len(view):,} nodes and {view.number_of_edges():,} edges are too many to draw; the limits are "
-            f"{NODE_LIMIT} and {EDGE_LIMIT}. Narrow it with --around NAME, a smaller --depth, --task or "
-            "--benchmark, or write .graphml or .gexf for Gephi."
+            f"{len(view):,} nodes and {view.number_of_edges():,} edges are too many to draw; "
+            f"the limits are {NODE_LIMIT} and {EDGE_LIMIT}. Narrow it with --around NAME, a "
+            "smaller --depth, --task or --benchmark, or write .graphml or .gexf for Gephi."
         )
     graph = AGraph(name=view.graph["name"], strict=False, directed=view.is_directed())
     graph.graph_attr.update(
@@ -124,7 +115,7 @@ def picture(view: nx.Graph[Any], format: str, link: Callable[[str], str] | None 
             **address,
         )
     introduced = {
-        (a, b) for a, b, relation in view.edges(data="relation") if relation == "introduces"
+        (a, b) for a, b, data in view.edges(data=True) if data.get("relation") == "introduces"
     }
     for start, end, data in view.edges(data=True):
         style = _edge_style(data)

@@ -117,8 +117,8 @@ class Field:
         if self.join_names or unknown * 2 <= len(self.evaluations):
             return []
         return [
-            f"This graph is sparse: {unknown / len(self.evaluations):.0%} of its evaluations are of "
-            "methods with no origin. --join-names joins those by name."
+            f"This graph is sparse: {unknown / len(self.evaluations):.0%} of its evaluations are "
+            "of methods with no origin. --join-names joins those by name."
         ]
 
     def find(self, name: str) -> list[str]:

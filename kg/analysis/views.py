@@ -1,4 +1,4 @@
-"""A field as networkx graphs. Nodes are IRIs, and every attribute is a string, number or boolean."""
+"""A field as networkx graphs. Nodes are IRIs, and attributes are strings, numbers or booleans."""
 
 from __future__ import annotations
 

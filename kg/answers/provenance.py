@@ -8,7 +8,10 @@ from kg.identity import name_key
 from kg.rows import Row, Rows
 from kg.store.graph import Graph
 
-NAME_ONLY = "Only the name joins these results to an origin or catalogue entry; no source says that they are one method."
+NAME_ONLY = (
+    "Only the name joins these results to an origin or catalogue entry; "
+    "no source says that they are one method."
+)
 
 
 class Origin(NamedTuple):

@@ -58,7 +58,7 @@ class _Commands(click.Group):
 def _drop_output() -> None:
     """Python flushes once more as it exits, and would complain of the same failure."""
     if sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
 @click.group(
@@ -86,6 +86,6 @@ def cli(ctx: click.Context, store: str | None, endpoint: str | None, graph: str 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # Commands make millions of small objects and few cycles; looking for those is a tenth of a build.
+    # Commands make millions of small objects and few cycles, so looking for those can wait.
     gc.set_threshold(100_000, 50, 100)
     cli(prog_name="kg")

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import wraps
+from itertools import islice
 from typing import Any, NamedTuple
 
 import click
@@ -19,7 +20,9 @@ def say(text: str) -> None:
 
 
 def write(lines: Iterable[str]) -> None:
-    sys.stdout.writelines(f"{line}\n" for line in lines)
+    waiting = iter(lines)
+    while batch := list(islice(waiting, 1000)):
+        sys.stdout.write("\n".join(batch) + "\n")
     sys.stdout.flush()
 
 

@@ -83,7 +83,7 @@ def validate(kg: KnowledgeGraph, output: Output) -> None:
 @click.option(
     "--query-url",
     metavar="URL",
-    help="The server's SPARQL endpoint, to count with. Default: the graph is read back.",
+    help="The SPARQL endpoint to count with. Default: the graph is read back.",
 )
 @click.pass_obj
 def push(kg: KnowledgeGraph, /, url: str, **options: Any) -> None:
@@ -95,9 +95,7 @@ def push(kg: KnowledgeGraph, /, url: str, **options: Any) -> None:
     Example:
       kg push http://127.0.0.1:7878/store
     """
-    say(
-        f"Pushed. The server counts {counted(kg.push(url, **options), 'triple')}, as the store does."
-    )
+    say(f"Pushed. The server counts {counted(kg.push(url, **options), 'triple')}.")
 
 
 @click.command()

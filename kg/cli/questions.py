@@ -1,6 +1,7 @@
 """Commands that ask the graph something."""
 
 import sys
+from collections.abc import Iterable
 
 import click
 
@@ -17,6 +18,12 @@ def _main_columns(template: templates.Template, rows: Rows, output: Output) -> l
         return None
     listed = template.header.get("table")
     return listed or [name for name in rows.columns if not name.endswith(("_iri", "_title"))]
+
+
+def _ranking(rows: Rows) -> Iterable[str]:
+    from kg.display import accounts
+
+    return accounts.leaderboard(rows)
 
 
 @click.command(short_help="Say who introduced a method, and who reported its numbers.")
@@ -97,10 +104,7 @@ def leaderboard(
     rows = kg.leaderboard(
         " ".join(benchmark), metric=metric, where=where, references=not no_references, plot=plot
     )
-    account = None
-    if output.is_for_reading:
-        from kg.display.accounts import leaderboard as account
-    output.show(rows, rows.columns[:10], account)
+    output.show(rows, rows.columns[:10], _ranking)
 
 
 @click.command()

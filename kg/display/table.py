@@ -74,7 +74,7 @@ def table(rows: Sequence[Row], columns: Sequence[str], room: int = WIDTH) -> Ite
         yield from _hoisted(cells)
     if widths := _widths(list(cells.values()), room):
         right = (
-            [is_numeric(rows, name) or name == "value" and "metric" in rows[0] for name in cells]
+            [is_numeric(rows, name) or (name == "value" and "metric" in rows[0]) for name in cells]
             if rows
             else [False] * len(cells)
         )

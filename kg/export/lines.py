@@ -35,7 +35,7 @@ class _LineSink(io.RawIOBase):
 
 
 def whole(engine: Store, take: Take) -> None:
-    engine.dump(_LineSink(take), RdfFormat.N_TRIPLES, from_graph=DefaultGraph())  # type: ignore[call-overload]
+    engine.dump(_LineSink(take), RdfFormat.N_TRIPLES, from_graph=DefaultGraph())  # type: ignore[arg-type]
 
 
 def around(engine: Store, benchmarks: Iterable[str], take: Take) -> None:

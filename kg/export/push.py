@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from itertools import islice
+from typing import IO, cast
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import urllib3
@@ -91,9 +92,8 @@ class _Target:
                 raise self._server.failure(response)
             response.raw.decode_content, response.raw.auto_close = True, False
             try:
-                return sum(
-                    1 for _ in islice(parse(response.raw, RdfFormat.TURTLE, lenient=True), enough)
-                )  # type: ignore[call-overload]
+                quads = parse(cast(IO[bytes], response.raw), RdfFormat.TURTLE, lenient=True)
+                return sum(1 for _ in islice(quads, enough))
             except (SyntaxError, OSError, urllib3.exceptions.HTTPError) as error:
                 raise RemoteError(
                     f"{self._server.shown} gave no whole graph. Is it a Graph Store URL?"

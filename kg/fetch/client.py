@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urljoin, urlsplit
 
 import requests
@@ -111,7 +111,7 @@ class Client:
     def _once(self, url: str, conditions: Mapping[str, str]) -> Reply:
         deadline = time.monotonic() + self._timeout
         request = self._session.prepare_request(requests.Request("GET", url, headers=conditions))
-        settings = self._session.merge_environment_settings(url, {}, True, None, None)
+        settings: Any = self._session.merge_environment_settings(url, {}, True, None, None)
         # Straight to the adapter: a session would read a redirect's body, with no limit.
         with self._session.get_adapter(url).send(
             request, timeout=self._timeout, **settings

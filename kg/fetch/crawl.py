@@ -161,9 +161,9 @@ class Crawl:
 
 def _read(content: bytes) -> Page:
     """Only what `kg build` can read is worth saving."""
-    if readers.kind_of("page.md", content, TableOptions()) == "page":
-        if page := readers.read(Input("page", "page.md", content)).page:
-            return page
+    kind = readers.kind_of("page.md", content, TableOptions())
+    if kind == "page" and (page := readers.read(Input(kind, "page.md", content)).page):
+        return page
     raise UnknownKindError("this is not a leaderboard page.")
 
 

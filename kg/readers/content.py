@@ -14,7 +14,7 @@ GZIP_MAGIC = b"\x1f\x8b"
 
 
 @contextmanager
-def unpacked(content: bytes) -> Iterator[io.BufferedIOBase]:
+def unpacked(content: bytes) -> Iterator[io.BytesIO | gzip.GzipFile]:
     stream = io.BytesIO(content)
     try:
         yield gzip.GzipFile(fileobj=stream) if content.startswith(GZIP_MAGIC) else stream

@@ -146,7 +146,7 @@ def _closed(corrections: list[Correction]) -> tuple[Correction, ...]:
     from networkx.utils import UnionFind
 
     members: dict[str, str] = {}
-    groups = UnionFind()
+    groups: UnionFind[str] = UnionFind()
     keys = [_sameness(correction.claim) for correction in corrections]
     for group in keys:
         groups.union(*group)

@@ -3,16 +3,16 @@
 import glob
 import os
 from collections.abc import Iterable, Iterator
+from importlib import import_module
 from typing import NamedTuple
 
-import kg.data
 from kg.errors import InputError
 from kg.identity import text
 from kg.readers import UnknownKindError, kind_of
 from kg.readers.content import HEAD, MIB, too_large
 from kg.records import Input, TableOptions
 
-SAMPLE = os.path.join(os.path.dirname(kg.data.__file__), "sample")
+SAMPLE = os.path.join(import_module("kg.data").__path__[0], "sample")
 FILE_LIMIT = 512 * MIB
 IMPORTS_LIMIT = 64 * MIB
 

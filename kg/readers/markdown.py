@@ -6,6 +6,7 @@ its blank lines. pyromark reads any inline markup beyond escapes and one plain l
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import pyromark
@@ -76,7 +77,8 @@ class Markdown:
                 wrapping = False
                 continue
             elif first in "-*+0123456789" and (found := _BULLET.match(line)):
-                if not (wrapping and first.isdigit() and last and last.kind == "text"):
+                is_prose = wrapping and first.isdigit() and last and last.kind == "text"
+                if not is_prose:
                     kind, line = "item", line[found.end() :]
             if line.endswith("\\") and not line.endswith("\\\\"):
                 line = line[:-1]
@@ -109,15 +111,23 @@ class Markdown:
         return [self.inline(cell.strip()) for cell in inner]
 
     def inline(self, source: str) -> Inline:
-        if not _MARKUP.search(source):
-            return Inline(unescape(source))
-        if found := _SIMPLE_LINK.fullmatch(source):
-            return Inline(found[1] + found[2] + found[4], ((found[2], found[3]),))
-        if not _MARKUP.search(_ESCAPE.sub("", source)):
-            return Inline(unescape(source))
+        return _simple(source) or self._marked_up(source)
+
+    def _marked_up(self, source: str) -> Inline:
         used = map(_reference, re.findall(r"\[([^][]+)\]", source))
         definitions = "\n".join(self._definitions.get(name, "") for name in used)
         return _rendered(f"{source}\n\n{definitions}")
+
+
+@lru_cache(maxsize=1024)
+def _simple(source: str) -> Inline | None:
+    """Text with no markup but escapes or one plain link. A page repeats many such lines."""
+    if _MARKUP.search(source):
+        if found := _SIMPLE_LINK.fullmatch(source):
+            return Inline(found[1] + found[2] + found[4], ((found[2], found[3]),))
+        if _MARKUP.search(_ESCAPE.sub("", source)):
+            return None
+    return Inline(unescape(source))
 
 
 def _reference(name: str) -> str:

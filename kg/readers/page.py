@@ -214,7 +214,8 @@ class _PageReader:
         waiting: dict[object, deque[tuple[int, str | None, str | None]]] = defaultdict(deque)
         for line, method, value, date, paper in rows:
             waiting[method, _comparable(value)].append((line, date, paper))
-        results, lines_by_id = [], {}
+        results = []
+        lines_by_id: dict[str | None, int] = {}
         for index, details in enumerate(self.details):
             details.check(metric)
             if not (queue := waiting[details.method, _comparable(details.value)]):
@@ -288,4 +289,6 @@ _Row = tuple[int, str, Value | None, str | None, str | None]
 
 
 def _comparable(value: Value | None) -> float | str | None:
-    return value and (value.text if value.number is None else value.number)
+    if value is None:
+        return None
+    return value.text if value.number is None else value.number

@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import lru_cache
 
 from kg.errors import InputError
 from kg.identity import label, paper_iri, web_link
@@ -82,18 +83,11 @@ class Details:
     def take_configuration(self, block: Block) -> bool:
         if self.settings is not None:
             raise InputError(f"{self.method} has a second configuration.", block.line)
-        source = CONFIGURATION.sub("", block.source, 1)
-        if source.startswith(("{", "\\{", "`")):
-            configuration, rest = _json(source, block.line)
-        else:
-            text, *after = _DISCLAIMER.split(unescape(source), 1)
-            configuration = {"configuration": fields.optional(text.strip().removesuffix("."))}
-            rest = "".join(after)
         try:
-            self.settings = fields.settings(configuration)
+            self.settings, rest = _configuration(block.source)
         except InputError as error:
             raise InputError(str(error), block.line) from error
-        if rest := _DISCLAIMER.sub("", rest).strip("`. "):
+        if rest:
             self._remark(f'passed over unknown text: "{rest[:60]}"', block.line)
         return True
 
@@ -136,7 +130,20 @@ class Details:
         )
 
 
-def _json(source: str, line: int) -> tuple[dict[str, object], str]:
+@lru_cache(maxsize=256)
+def _configuration(line: str) -> tuple[Settings, str]:
+    """The settings, and any unknown text after them. Many rows share a configuration."""
+    source = CONFIGURATION.sub("", line, 1)
+    if source.startswith(("{", "\\{", "`")):
+        configuration, rest = _json(source)
+    else:
+        text, *after = _DISCLAIMER.split(unescape(source), 1)
+        configuration = {"configuration": fields.optional(text.strip().removesuffix("."))}
+        rest = "".join(after)
+    return fields.settings(configuration), _DISCLAIMER.sub("", rest).strip("`. ")
+
+
+def _json(source: str) -> tuple[dict[str, object], str]:
     """The configuration, and the text after it."""
     if source.startswith("`"):
         readings = [source.lstrip("` ")]
@@ -158,4 +165,4 @@ def _json(source: str, line: int) -> tuple[dict[str, object], str]:
         else:
             if isinstance(configuration, dict):
                 return configuration, text[end:]
-    raise InputError(f"the configuration is not valid JSON ({problem}). Download it again.", line)
+    raise InputError(f"the configuration is not valid JSON ({problem}). Download it again.")

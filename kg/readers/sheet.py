@@ -49,7 +49,7 @@ def find_header(text: str, wanted: Iterable[str]) -> Header:
 
 
 def rows(text: str, header: Header) -> Iterator[tuple[int, list[str]]]:
-    """The rows below the header, each with its first line. Empty rows and repeats of the header go."""
+    """The rows under the header, each with its first line, less empty rows and repeated headers."""
     lines = islice(io.StringIO(text), header.line, None)
     # A TSV writer may leave a quote inside a cell as it is.
     strict = header.delimiter != "\t" or text.count('"') % 2 == 1

@@ -74,7 +74,7 @@ def load(text: str) -> list[object]:
     expanded, line = 0, 1
     try:
         for event in yaml.parse(text, yaml.CSafeLoader):
-            line = event.start_mark.line + 1
+            line = event.start_mark.line + 1 if event.start_mark else line
             value: object
             if isinstance(event, yaml.ScalarEvent):
                 null = not event.style and event.value in ("", "~", "null", "Null", "NULL")

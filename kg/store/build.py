@@ -2,17 +2,18 @@
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from hashlib import sha256
 
-from kg import mapping, readers
+from kg import mapping
 from kg.errors import InputError, KgError, NotFoundError
 from kg.readers import UnknownKindError
 from kg.readers.files import Found, find, imported_paths, open_source
-from kg.records import Document, Input, Place, TableOptions
+from kg.records import Input, Place, Remark, TableOptions
 from kg.reports import BuildReport
 from kg.store.folder import Folder
 from kg.store.head import current
+from kg.store.intake import Reading, read, read_ahead
 from kg.store.ledger import Entry
 from kg.store.transaction import Transaction, transaction
 
@@ -102,12 +103,13 @@ class _Build:
         # Unchanged pages go first: they count as part of this build when a copy ties with them.
         if self.change.head:
             files = [file for file in files if not self._is_unchanged(file)]
-        for done, file in enumerate(files, total - len(files)):
-            progress(done, total)
-            try:
-                self._take(file)
-            except InputError as error:
-                self._refuse(file, error)
+        with closing(read_ahead(files, self.options)) as readings:
+            for done, file in enumerate(files, total - len(files)):
+                progress(done, total)
+                try:
+                    self._take(file, next(readings) or read(open_source(file, self.options)))
+                except InputError as error:
+                    self._refuse(file, error)
         progress(total, total)
         outcomes = list(self.outcomes.values())
         self.report.added = outcomes.count("added")
@@ -148,13 +150,11 @@ class _Build:
         self.outcomes[entry.key] = "unchanged"
         return True
 
-    def _take(self, file: Found) -> None:
-        source = open_source(file, self.options)
-        document = readers.read(source)
-        self._note_remarks(file, document)
+    def _take(self, file: Found, reading: Reading) -> None:
+        self._note_remarks(file, reading.remarks)
         if self.report.errors and not self.keep_going:
             return
-        page, hashed = document.page, mapping.content_hash(source)
+        source, page, hashed = reading.source, reading.page, reading.hash
         key = (
             f"page {page.url} {page.number} {page.metric}".encode()
             if page
@@ -168,7 +168,7 @@ class _Build:
             path=os.fsencode(file.resolved),
             hash=hashed,
             updated=page.updated if page else None,
-            checksum=0,
+            checksum=reading.checksum,
         )
         rival = self.change.ledger.by_key(key)
         if rival and page and not self._beats(entry, rival):
@@ -182,7 +182,7 @@ class _Build:
             if absorbed := self.change.ledger.by_key(_file_key(path)):
                 self.change.drop(absorbed)
                 self._supersede(absorbed.shown, file.shown)
-        self.change.put(entry, source, document)
+        self.change.put(entry, reading)
         self.outcomes[key] = "replaced" if rival and self.outcomes.get(key) != "added" else "added"
 
     def _beats(self, page: Entry, rival: Entry) -> bool:
@@ -194,8 +194,7 @@ class _Build:
         self.report.superseded += count
         self.report.warnings.append(f"{loser}: superseded by {winner}, and not a source")
 
-    def _note_remarks(self, file: Found, document: Document) -> None:
-        remarks = document.remarks
+    def _note_remarks(self, file: Found, remarks: Sequence[Remark]) -> None:
         self.report.dirty_rows += len({remark.place for remark in remarks if remark.dirty})
         for remark in remarks[:_REMARKS_SHOWN]:
             self.report.warnings.append(f"{_where(file, remark.place)}: {remark.cause}")
@@ -210,9 +209,7 @@ class _Build:
             return
         self.report.skipped += 1
         # Nobody expects a licence to load, but they may well expect it of a table.
-        if (
-            file.shown.lower().endswith(_DATA_SUFFIXES)
-            or "UTF-8" in str(error)
-            and file.shown.endswith(".md")
+        if file.shown.lower().endswith(_DATA_SUFFIXES) or (
+            "UTF-8" in str(error) and file.shown.endswith(".md")
         ):
             self.report.warnings.append(f"{where}: skipped: {error}")

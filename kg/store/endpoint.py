@@ -69,7 +69,8 @@ class Endpoint(Graph):
         rounded = self._rounds(headers, first)
         while True:
             exact = " ".join(
-                f"(IF(isNumeric(?{name}), <bif:sprintf>('%.17g', <{XSD}double>(?{name})), '') AS ?{name}__)"
+                f"(IF(isNumeric(?{name}), <bif:sprintf>('%.17g', <{XSD}double>(?{name})), '') "
+                f"AS ?{name}__)"
                 for name in rounded
             )
             select = f"{prologue}SELECT {' '.join(f'?{n}' for n in first.columns)} {exact} {inner}"

@@ -5,7 +5,7 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kg.records import Input, TableOptions
 from kg.store.head import Head
@@ -94,7 +94,9 @@ class Ledger:
         found = self._run("SELECT id, options FROM source WHERE key = ?", (entry.key,))
         number, stored = found.fetchone()
         files = dict(self._run("SELECT name, content FROM file WHERE source = ?", (number,)))
-        options = {k: tuple(v) if isinstance(v, list) else v for k, v in json.loads(stored).items()}
+        options: dict[str, Any] = {
+            k: tuple(v) if isinstance(v, list) else v for k, v in json.loads(stored).items()
+        }
         return Input(entry.kind, entry.name, files.pop(""), files, TableOptions(**options))
 
     def amend(self, entry: Entry) -> None:

@@ -5,18 +5,15 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
-from xxhash import xxh3_64_intdigest
-
-from kg import mapping, readers
 from kg.errors import InputError, StoreError
-from kg.records import DirectionCorrection, Document, Input
 from kg.store.draft import Draft
 from kg.store.folder import Folder
 from kg.store.head import Head, read_head
+from kg.store.intake import Reading, read
 from kg.store.ledger import Entry, Ledger
 
-# Statements held before they go to the engine: about 150,000 triples.
-BATCH = 100_000
+# Statements held before they go to the engine: about 400,000 triples.
+BATCH = 240_000
 _TOUCHED_LIMIT = 100
 _FILES_BEFORE_COMPACTING = 400
 
@@ -47,15 +44,6 @@ def transaction(folder: Folder, on_wait: Callable[[], None] | None) -> Iterator[
         ) from error
 
 
-def _hashed(statements: set[str]) -> dict[int, str]:
-    # Shifted to fit SQLite's signed integers.
-    return {xxh3_64_intdigest(text.encode()) >> 1: text for text in statements}
-
-
-def _checksum(statements: dict[int, str]) -> int:
-    return sum(statements) % (1 << 63)
-
-
 class Transaction:
     def __init__(self, folder: Folder, ledger: Ledger, head: Head | None) -> None:
         self.ledger = ledger
@@ -74,42 +62,40 @@ class Transaction:
         # Set when the counts cannot be trusted, and the graph must be made again from the sources.
         self._stale = self._base is not None and not os.path.isdir(self._base)
 
-    def put(self, entry: Entry, source: Input, document: Document) -> None:
-        statements = _hashed(mapping.statements(source, entry.hash, document))
-        self.ledger.keep(entry._replace(checksum=_checksum(statements)), source)
-        self._touch(document)
+    def put(self, entry: Entry, reading: Reading) -> None:
+        self.ledger.keep(entry, reading.source)
+        self._touch(reading.benchmarks)
         if not self._stale:
             self._unsent.add(entry.key)
-            self._state(statements)
+            self._state(reading.statements)
 
     def drop(self, entry: Entry) -> None:
         source = self.ledger.kept(entry)
         self.ledger.forget(entry)
         try:
-            document = readers.read(source)
+            reading = read(source)
         except InputError:
-            document = Document()
-        statements = _hashed(mapping.statements(source, entry.hash, document))
-        self._touch(document)
+            reading = None
+        self._touch(reading.benchmarks if reading else set())
         # Another release, or another version of a parser, may have read these bytes otherwise.
-        self._stale = self._stale or _checksum(statements) != entry.checksum
-        if not self._stale:
+        if reading is None or reading.checksum != entry.checksum:
+            self._stale = True
+        elif not self._stale:
             # Its statements must have been counted before they can be discounted.
             if entry.key in self._unsent:
                 self._send()
-            self.ledger.discount(statements)
+            self.ledger.discount(reading.statements)
 
-    def _touch(self, document: Document) -> None:
+    def _touch(self, benchmarks: set[str]) -> None:
         self._changed = True
         if len(self._touched) <= _TOUCHED_LIMIT:
-            self._touched.update(map(mapping.iri_of, document.benchmarks))
-            claims = (correction.claim for correction in document.corrections)
-            self._touched.update(c.benchmark for c in claims if isinstance(c, DirectionCorrection))
+            self._touched |= benchmarks
 
     def _state(self, statements: dict[int, str]) -> None:
         self._hashes += statements
         self._texts |= statements
-        if len(self._texts) >= BATCH:
+        # Small batches at first set the engine to work early; large ones cost it less merging.
+        if len(self._texts) >= min(BATCH, max(BATCH // 8, self._churn // 3)):
             self._send()
 
     def _opened(self) -> Draft:
@@ -123,8 +109,8 @@ class Transaction:
         self._hashes, self._texts, self._unsent = [], {}, set()
         self._size += len(fresh)
         self._churn += len(fresh)
-        for start in range(0, len(fresh), 2 * BATCH):
-            self._opened().add(fresh[start : start + 2 * BATCH])
+        for start in range(0, len(fresh), BATCH):
+            self._opened().add(fresh[start : start + BATCH])
 
     def _rebuild(self) -> None:
         self.close()
@@ -132,16 +118,14 @@ class Transaction:
         self._base, self._size, self._hashes, self._texts = None, 0, [], {}
         self.ledger.clear_counts()
         for entry in self.ledger.entries():
-            source = self.ledger.kept(entry)
             try:
-                document = readers.read(source)
+                reading = read(self.ledger.kept(entry))
             except InputError as error:
                 raise StoreError(
                     f"The kept source {entry.name} can no longer be read: {error} Remove it."
                 ) from error
-            statements = _hashed(mapping.statements(source, entry.hash, document))
-            self.ledger.amend(entry._replace(checksum=_checksum(statements)))
-            self._state(statements)
+            self.ledger.amend(entry._replace(checksum=reading.checksum))
+            self._state(reading.statements)
 
     def publish(self) -> None:
         if not self._changed and not self._stale:

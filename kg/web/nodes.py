@@ -17,11 +17,6 @@ from kg.web.exchange import Asked, Reply, Site
 from kg.web.render import html, paged
 
 _FILTERS_SHOWN = 12
-    "indistinguishable-results",
-    "mixed-scale",
-    "percent-out-of-range",
-    "unparsed-value",
-)
 
 # Each property of a node, with its values.
 _Facts = dict[str, list[str]]

@@ -40,7 +40,7 @@ def _work(pipe: Connection, store: str, memory: int) -> None:
                     current()
                 continue
             job, asked, seconds = pipe.recv()
-            # Nothing handles this signal, so the system ends the process even if the server is gone.
+            # Nothing handles this signal, so it ends the process even if the server is gone.
             signal.setitimer(signal.ITIMER_REAL, seconds)
             outcome = _outcome(job, current, asked)
             signal.setitimer(signal.ITIMER_REAL, 0)

@@ -1,0 +1,124 @@
+"""From files to hashed statements: here, or for a large build in worker processes.
+
+A worker is a plain subprocess. A fork would inherit the store's locks, and multiprocessing's
+other ways run the caller's script again.
+"""
+
+import gc
+import os
+import pickle
+import sys
+from collections.abc import Generator, Sequence
+from contextlib import ExitStack, suppress
+from queue import Queue
+from threading import Thread
+from typing import IO, NamedTuple
+
+from xxhash import xxh3_64_intdigest
+
+from kg import mapping, readers
+from kg.errors import InputError
+from kg.readers.files import Found, open_source
+from kg.records import DirectionCorrection, Input, Page, Remark, TableOptions
+
+WORKERS_FROM = 200
+# Workers read only small files, and only so far ahead, which bounds what waits in memory.
+_SMALL = 1 << 18
+_CHUNK, _CHUNKS_AHEAD = 10, 30
+
+
+class Reading(NamedTuple):
+    """What a source states, each statement under its hash."""
+
+    source: Input
+    hash: str
+    statements: dict[int, str]
+    benchmarks: set[str]
+    page: Page | None
+    remarks: tuple[Remark, ...]
+
+    @property
+    def checksum(self) -> int:
+        return sum(self.statements) % (1 << 63)
+
+
+def read(source: Input) -> Reading:
+    document, hashed = readers.read(source), mapping.content_hash(source)
+    # Shifted to fit SQLite's signed integers.
+    statements = {
+        xxh3_64_intdigest(text.encode()) >> 1: text
+        for text in mapping.statements(source, hashed, document)
+    }
+    claims = (correction.claim for correction in document.corrections)
+    benchmarks = {claim.benchmark for claim in claims if isinstance(claim, DirectionCorrection)}
+    benchmarks.update(map(mapping.iri_of, document.benchmarks))
+    return Reading(source, hashed, statements, benchmarks, document.page, document.remarks)
+
+
+def read_ahead(
+    files: Sequence[Found], options: TableOptions
+) -> Generator[Reading | None, None, None]:
+    """For each file in turn its reading, or None where the caller must read it for itself."""
+    cores = os.cpu_count() or 1
+    count = min(4, cores) if len(files) >= WORKERS_FROM and cores > 1 else 0
+    chunks = [files[start : start + _CHUNK] for start in range(0, len(files), _CHUNK)]
+    with ExitStack() as stack:
+        pipes = [_start(chunks[number::count], options, stack) for number in range(count)]
+        for number, chunk in enumerate(chunks):
+            readings = [None] * len(chunk)
+            if pipes:
+                try:
+                    readings = pickle.load(pipes[number % count])
+                except (EOFError, pickle.UnpicklingError):
+                    pipes = []
+            yield from readings
+
+
+def _start(chunks: object, options: TableOptions, stack: ExitStack) -> IO[bytes]:
+    import subprocess
+
+    # With our own path, so that it runs this copy of kg whatever the working folder holds.
+    script = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import _work; _work()"
+    worker = subprocess.Popen(
+        [sys.executable, "-c", script],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        pipesize=1 << 20,
+    )
+    stack.callback(worker.communicate)
+    stack.callback(worker.kill)
+    assert worker.stdin and worker.stdout
+    with suppress(BrokenPipeError):
+        pickle.dump((chunks, options), worker.stdin)
+        worker.stdin.flush()
+    return worker.stdout
+
+
+def _work() -> None:
+    gc.set_threshold(100_000, 50, 100)
+    chunks, options = pickle.load(sys.stdin.buffer)
+    ready: Queue[bytes] = Queue(_CHUNKS_AHEAD)
+
+    def send() -> None:
+        try:
+            for _ in chunks:
+                sys.stdout.buffer.write(ready.get())
+                sys.stdout.buffer.flush()
+        finally:
+            # Also when the build has died and nobody reads any more.
+            os._exit(0)
+
+    # This thread must get its turns quickly, or the pipe runs dry.
+    sys.setswitchinterval(0.001)
+    (sender := Thread(target=send, daemon=True)).start()
+    for chunk in chunks:
+        ready.put(pickle.dumps([_if_plain(file, options) for file in chunk]))
+    sender.join()
+
+
+def _if_plain(file: Found, options: TableOptions) -> Reading | None:
+    with suppress(InputError, OSError):
+        if os.path.getsize(file.resolved) <= _SMALL and not file.resolved.endswith(".gz"):
+            return read(open_source(file, options))
+    return None

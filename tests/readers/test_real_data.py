@@ -1,0 +1,45 @@
+"""The outside data, against counts that were made without this code."""
+
+import pytest
+
+from kg import KnowledgeGraph
+from tests.helpers import pick
+
+
+@pytest.fixture(scope="module")
+def archive(shared, tmp_path_factory):
+    kg = KnowledgeGraph(tmp_path_factory.mktemp("archive") / "store")
+    kg.build(shared / "data/pwc/evaluation-tables.json.gz")
+    return kg
+
+
+def test_the_archive(archive):
+    rows = archive.leaderboard("WikiText-103", metric="Test perplexity")
+    assert pick(rows[:1], "rank method value direction") == [(1, "Megatron-LM", 10.81, "lower")]
+    assert not archive.sparql("ASK { ?method kg:originPaper ?paper }")[0]["ask"]
+
+
+def test_timm(shared, kg):
+    columns = {
+        "method_column": "model",
+        "metric_columns": ["top1", "top5"],
+        "setting_columns": ["img_size"],
+    }
+    kg.build(
+        shared / "data/timm/results-imagenet.csv",
+        task="Classification",
+        dataset="ImageNet",
+        **columns,
+    )
+    assert pick(kg.stats(), "methods results scores") == [(1266, 1556, 3112)]
+
+
+def test_everything_loads_into_one_valid_graph(shared, kg):
+    kg.build(shared / "pages", shared / "data")
+    assert kg.validate() == []
+    rows = kg.provenance("Mask R-CNN")
+    assert {"evaluation-tables.json.gz", "configs/mask_rcnn/metafile.yml"} <= set(
+        pick(rows, "source")
+    )
+    assert "methods.json.gz" in pick(kg.query("catalogue", method="Mask R-CNN"), "source")
+    assert "Only the name joins" in rows.notes[-1]
