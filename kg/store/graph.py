@@ -49,7 +49,7 @@ class Graph(ABC):
 
 
 def _sort(rows: Rows, order: list[tuple[str, bool]]) -> None:
-    """Null first, as in SPARQL. The rest of a row settles ties."""
+    """Null is least, as in SPARQL. The rest of a row settles ties."""
     keys = [(name, -1 if descends else 1) for name, descends in order if name in rows.columns]
     keys += [(name, 1) for name in rows.columns if (name, 1) not in keys and (name, -1) not in keys]
     columns = []

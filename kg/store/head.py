@@ -14,8 +14,9 @@ from kg.store.folder import Folder
 class Head(NamedTuple):
     """`touched` lists the benchmarks of the last change a line each; None means too many to list.
 
-    `churn` counts triples edited since the last compaction. `stamp` is never used twice, so it
-    tells a store from one that was deleted and built again at the same path.
+    `churn` counts statements edited since the last compaction, and `waste` those removed since
+    the graph was last made afresh. `stamp` is never used twice, so it tells a store from one that
+    was deleted and built again at the same path.
     """
 
     generation: int
@@ -23,6 +24,7 @@ class Head(NamedTuple):
     touched: str | None
     statements: int
     churn: int
+    waste: int
     stamp: str
 
 

@@ -12,7 +12,7 @@ from kg.store.head import Head
 
 _SCHEMA = (
     """head (generation INTEGER, previous INTEGER, touched TEXT, statements INTEGER,
-             churn INTEGER, stamp TEXT)""",
+             churn INTEGER, waste INTEGER, stamp TEXT)""",
     """source (id INTEGER PRIMARY KEY, key BLOB UNIQUE, fingerprint TEXT UNIQUE, kind TEXT,
                name TEXT, path BLOB, hash TEXT, updated TEXT, checksum INTEGER, options TEXT)""",
     # The file itself is named '', and each import by its path from the file's folder.
@@ -60,7 +60,7 @@ class Ledger:
     def commit(self, head: Head | None) -> None:
         if head:
             self._run("DELETE FROM head")
-            self._run("INSERT INTO head VALUES (?, ?, ?, ?, ?, ?)", head)
+            self._run("INSERT INTO head VALUES (?, ?, ?, ?, ?, ?, ?)", head)
         self._run("COMMIT")
 
     def entries(self) -> list[Entry]:

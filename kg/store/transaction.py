@@ -15,6 +15,7 @@ from kg.store.ledger import Entry, Ledger
 # Statements held before they go to the engine: about 400,000 triples.
 BATCH = 240_000
 _TOUCHED_LIMIT = 100
+_WASTE_ALLOWED = 300
 _FILES_BEFORE_COMPACTING = 400
 
 
@@ -58,6 +59,7 @@ class Transaction:
         self._touched: set[str] = set()
         self._size = head.statements if head else 0
         self._churn = head.churn if head else 0
+        self._waste = head.waste if head else 0
         self._changed = False
         # Set when the counts cannot be trusted, and the graph must be made again from the sources.
         self._stale = self._base is not None and not os.path.isdir(self._base)
@@ -115,7 +117,7 @@ class Transaction:
     def _rebuild(self) -> None:
         self.close()
         self.sweep()
-        self._base, self._size, self._hashes, self._texts = None, 0, [], {}
+        self._base, self._size, self._waste, self._hashes, self._texts = None, 0, 0, [], {}
         self.ledger.clear_counts()
         for entry in self.ledger.entries():
             try:
@@ -132,7 +134,8 @@ class Transaction:
             if self.head:
                 self.ledger.commit(None)
             return
-        if self._stale:
+        # The engine never forgets a text. Starting afresh frees those that nothing uses any more.
+        if self._stale or self._waste > self._size + _WASTE_ALLOWED:
             self._rebuild()
         self._send()
         draft = self._opened()
@@ -140,6 +143,7 @@ class Transaction:
             draft.remove(batch)
             self._size -= len(batch)
             self._churn += len(batch)
+            self._waste += len(batch)
         # Compacting costs the store's size, so it waits until edits add up to a share of that.
         compact = self._churn * 4 >= self._size or draft.files() > _FILES_BEFORE_COMPACTING
         draft.finish(compact)
@@ -151,6 +155,7 @@ class Transaction:
                 touched="\n".join(sorted(self._touched)) if few else None,
                 statements=self._size,
                 churn=0 if compact else self._churn,
+                waste=self._waste,
                 stamp=os.urandom(8).hex(),
             )
         )

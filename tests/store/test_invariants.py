@@ -1,0 +1,182 @@
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import time
+from collections import Counter
+
+import pytest
+
+from benchmarks import generate
+from kg import KgError, KnowledgeGraph, mapping
+from kg.readers.files import find, open_source
+from kg.records import TableOptions
+from kg.store import intake, transaction
+from tests import world
+from tests.helpers import KG, ROOT, exported, pick, table, write
+
+
+def random_source(chance, slot):
+    """Few IDs, names and papers, so that sources share them and disagree about them."""
+    if slot == 0:
+        return table(*(f"{chance.choice('AB')},{chance.randint(1, 2)}" for _ in range(3)))
+    rows = [
+        {
+            "id": number,
+            "method": chance.choice("AB"),
+            "value": chance.choice([0, 1.5, "1.50", "Not recorded"]),
+            "paper": chance.choice(["p", "q", None]),
+            "origin": chance.choice(["p", "q", None]),
+            "config": chance.choice([{}, {"k": 1}]),
+        }
+        for number in chance.sample(range(5), chance.randint(1, 4))
+    ]
+    metrics = [(name, "PERCENT", chance.choice(["Higher", "Lower"])) for name in "MNO"]
+    return generate.page(rows, dataset=f"D{slot // 3}", metric="MNO"[slot % 3], metrics=metrics)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_history_ends_where_a_fresh_build_does(seed, kg, tmp_path, monkeypatch):
+    monkeypatch.setattr(transaction, "BATCH", 40 if seed % 2 else 100_000)
+    chance, present = random.Random(seed), set()
+    for step in range(10):
+        if present and chance.random() < 0.3:
+            gone = chance.choice(sorted(present))
+            kg.remove(gone)
+            present.remove(gone)
+        else:
+            files = {f"{slot}.txt": random_source(chance, slot) for slot in chance.sample(range(6), chance.randint(1, 3))}
+            kg.build(paths := write(tmp_path / "in", files))
+            present.update(paths)
+        fresh = KnowledgeGraph(tmp_path / f"fresh{step}")
+        if present:
+            fresh.build(chance.sample(sorted(present), len(present)))
+        assert exported(kg, format="nt") == (exported(fresh, format="nt") if present else b"")
+        scored = [row for row in kg.query("results") if row["metric"]]
+        assert len(scored) == kg.stats()[0]["scores"]
+
+
+def test_no_two_statements_share_a_triple(tmp_path):
+    chance = random.Random(0)
+    files = world.FILES | {f"{n}.txt": random_source(chance, n % 6) for n in range(40)}
+    found = find([*map(str, write(tmp_path, files)), str(ROOT / "data/sample")], "store")
+    readings = (intake.read(open_source(file, TableOptions())) for file in found)
+    statements = {text for reading in readings for text in reading.statements.values()}
+    assert set(Counter(line for text in statements for line in text.splitlines()).values()) == {1}
+
+
+def test_all_data_is_in_the_default_graph(world):
+    assert world.sparql("ASK { GRAPH ?g { ?s ?p ?o } }") == [{"ask": False}]
+
+
+@pytest.fixture(scope="module")
+def many(tmp_path_factory):
+    generate.write(folder := tmp_path_factory.mktemp("many"), 300)
+    return folder
+
+
+def start_build(tmp_path, *paths, **options):
+    command = [*KG, "--store", tmp_path / "store", "build", *paths]
+    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options)
+
+
+def wait_for(path, process):
+    while not path.exists() and process.poll() is None:
+        time.sleep(0.005)
+
+
+def test_a_killed_build_leaves_the_old_graph_or_the_new(kg, many, tmp_path):
+    kg.build(sample=True)
+    old = exported(kg, format="nt")
+    (whole := KnowledgeGraph(tmp_path / "whole")).build(many, sample=True)
+    new, killed = exported(whole, format="nt"), 0
+    for delay in (0, 0.05, 0.15, 0.3, 0.5, 0.8):
+        shutil.rmtree(tmp_path / "store/graphs/2", ignore_errors=True)
+        with start_build(tmp_path, many) as process:
+            wait_for(tmp_path / "store/graphs/2", process)
+            time.sleep(delay)
+            process.kill()
+        killed += process.returncode == -signal.SIGKILL
+        if (now := exported(kg, format="nt")) == new:
+            break
+        assert now == old
+    kg.build(many)
+    assert killed and exported(kg, format="nt") == new
+
+
+@pytest.mark.parametrize("room", [1 << 12, 1 << 17, 1 << 20])
+def test_a_build_that_runs_out_of_room_leaves_the_old_graph(kg, many, tmp_path, room):
+    kg.build(sample=True)
+    old = exported(kg)
+    process = start_build(tmp_path, many, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    message = process.communicate()[1]
+    assert (process.returncode, exported(kg)) == (1, old)
+    assert "cannot be written, and is as it was" in message and "Traceback" not in message
+    assert kg.build(many).added == 300
+
+
+def test_readers_work_during_a_build_and_a_second_writer_waits(kg, many, tmp_path):
+    kg.build(sample=True)
+    (extra,) = write(tmp_path, {"t.csv": table("A,1")})
+    seen, second = set(), []
+
+    def meanwhile(done, total):
+        if done == 250:
+            second.append(start_build(tmp_path, extra))
+            assert "Waiting" in second[0].stderr.readline()
+        if done % 50 == 0:
+            seen.add(len(KnowledgeGraph(tmp_path / "store").sources()))
+
+    kg.build(many, progress=meanwhile)
+    assert (second[0].wait(), seen, len(kg.sources())) == (0, {3}, 304)
+
+
+def test_a_reader_keeps_its_graph_through_later_builds(build):
+    held = build({"t.csv": table("A,1")})._snapshot()
+    for value in range(2, 6):
+        build({"t.csv": table(f"A,{value}")})
+    assert pick(held.ask("provenance", method="A"), "value") == [1]
+
+
+def test_only_a_changed_source_is_read(build, monkeypatch):
+    files = {f"{n}.csv": table(f"M{n},1") for n in range(5)}
+    build(files)
+    mapped, real = [], mapping.statements
+    monkeypatch.setattr(mapping, "statements", lambda source, *rest: mapped.append(source.name) or real(source, *rest))
+    build(files | {"3.csv": table("M3,2")})
+    assert mapped == ["3.csv", "3.csv"]
+
+
+def test_disk_use_does_not_grow_with_builds(build, tmp_path):
+    sizes = []
+    for number in range(40):
+        build({"t.csv": table(*(f"M{row},{number}" for row in range(20)))})
+        files = {s.st_ino: s.st_size for s in map(os.stat, (tmp_path / "store").rglob("*"))}
+        sizes.append(sum(files.values()))
+    assert max(sizes[20:]) <= 1.02 * max(sizes[:20])
+
+
+def test_a_folder_that_is_not_a_store_is_left_alone(kg, tmp_path):
+    write(tmp_path / "store", {"thesis.tex": "mine"})
+    with pytest.raises(KgError, match="not a sotakg store"):
+        kg.build(sample=True)
+    assert os.listdir(tmp_path / "store") == ["thesis.tex"]
+
+
+def test_a_newer_format_is_refused(kg, tmp_path):
+    kg.build(sample=True)
+    (tmp_path / "store/FORMAT").write_text("sotakg store 2\n")
+    for attempt in (kg.stats, lambda: kg.build(sample=True)):
+        with pytest.raises(KgError, match="format 2, which is newer"):
+            attempt()
+
+
+def test_the_graph_is_made_again_if_a_release_maps_a_kept_source_otherwise(build, tmp_path, monkeypatch):
+    kg = build({"a.csv": table("A,1"), "b.csv": table("B,1")})
+    real = mapping.statements
+    monkeypatch.setattr(mapping, "statements", lambda *given: {s for s in real(*given) if "#kind>" not in s})
+    kg.remove("a.csv")
+    (fresh := KnowledgeGraph(tmp_path / "fresh")).build(tmp_path / "in/b.csv")
+    assert exported(kg) == exported(fresh)
