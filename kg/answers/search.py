@@ -74,11 +74,9 @@ class Index:
         """`limit` counts names, so that a name that many methods bear hides no other."""
         if len(text) > TEXT_LIMIT:
             raise QueryError(f"The text is longer than the limit of {TEXT_LIMIT} characters.")
-        groups = [self._rows[key] for key in self._keys(name_key(text))]
-        if iri := paper_iri(text):
-            groups.insert(
-                0, [row for rows in self._rows.values() for row in rows if row["iri"] == iri]
-            )
+        iri = paper_iri(text)
+        linked = [row for rows in self._rows.values() for row in rows if row["iri"] == iri]
+        groups = [linked] if linked else [self._rows[key] for key in self._keys(name_key(text))]
         found: dict[str, Row] = {}
         names = 0
         for group in groups:

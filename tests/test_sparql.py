@@ -1,0 +1,55 @@
+import json
+
+import pytest
+
+from kg import KgError
+from tests.helpers import mock_server
+
+
+def test_all_four_forms_with_the_usual_prefixes(sample):
+    task = "https://w3id.org/sotakg/id/task/machine-unlearning-"
+    assert sample.sparql("SELECT (COUNT(*) AS ?n) { ?s a kg:Score }") == [{"n": 29}]
+    assert sample.sparql("ASK { ?s rdfs:label 'NPO' }") == [{"ask": True}]
+    (row,) = sample.sparql("CONSTRUCT { ?t skos:note ?l } { ?t a kg:Task ; rdfs:label ?l }")
+    assert row["subject"].startswith(task) and row["object"] == "Machine Unlearning"
+    assert len(sample.sparql(f"DESCRIBE <{row['subject']}>")) == 3
+
+
+def test_a_syntax_error_shows_where_it_is(sample):
+    with pytest.raises(KgError, match=r"line 2, column \d+.*\n  \?s \?p \}\n +\^"):
+        sample.sparql("SELECT * {\n?s ?p }")
+    with pytest.raises(KgError, match='prefix "foo:" is not declared'):
+        sample.sparql("SELECT * { ?s foo:p ?o }")
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("PREFIX a: <urn:a> DELETE WHERE { ?s ?p ?o }", "read-only"),
+        ("ASK " + "{" * 5000 + "}" * 5000, "nested deeper"),
+        ("ASK {} #" + "x" * 100_000, "longer than the limit"),
+    ],
+    ids=["update", "deep", "long"],
+)
+def test_refusals(sample, query, cause):
+    with pytest.raises(KgError, match=cause):
+        sample.sparql(query)
+
+
+def test_service_needs_a_flag_however_it_is_spelled(sample):
+    answer = json.dumps({"head": {"vars": ["x"]}, "results": {"bindings": [{"x": {"type": "literal", "value": "y"}}]}})
+    with mock_server(lambda _: (200, {"Content-Type": "application/sparql-results+json"}, answer)) as (url, seen):
+        queries = [
+            f"SELECT ?x {{ SERVICE <{url}> {{ ?x ?p ?o }} }}",
+            f"PREFIX x: <{url}/> SELECT ?x {{ sErViCex:s{{ ?x ?p ?o }} }}",
+            f"ASK {{ FILTER (1<2) SERVICE SILENT <{url}> {{}} }}",
+        ]
+        for query in queries:
+            with pytest.raises(KgError, match="SERVICE is refused"):
+                sample.sparql(query)
+        assert seen == []
+        assert sample.sparql(queries[0], allow_service=True) == [{"x": "y"}]
+
+
+def test_the_word_service_is_fine_elsewhere(sample):
+    assert sample.sparql("SELECT ?service { BIND ('SERVICE <x>' AS ?service) } # service") == [{"service": "SERVICE <x>"}]
