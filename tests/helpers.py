@@ -18,6 +18,9 @@ MUSE_PAGE = ROOT / "data/sample/muse-books-harry-potter.md"
 MUSE = (
     "https://www.sota2.com/research/sota/machine-unlearning-on-muse-books-harry-potter-v1-0-overall"
 )
+# Hours of work in little memory. A plain cross product would fill the machine's.
+ENDLESS = """?a ?b ?c FILTER EXISTS { ?d ?e ?f FILTER EXISTS { ?g ?h ?i FILTER EXISTS {
+    ?j ?k ?l FILTER (CONCAT(STR(?a), STR(?d), STR(?g), STR(?j)) = "") } } }"""
 
 
 def needs(present, what):

@@ -37,8 +37,15 @@ def test_refusals(sample, query, cause):
 
 
 def test_service_needs_a_flag_however_it_is_spelled(sample):
-    answer = json.dumps({"head": {"vars": ["x"]}, "results": {"bindings": [{"x": {"type": "literal", "value": "y"}}]}})
-    with mock_server(lambda _: (200, {"Content-Type": "application/sparql-results+json"}, answer)) as (url, seen):
+    answer = json.dumps(
+        {
+            "head": {"vars": ["x"]},
+            "results": {"bindings": [{"x": {"type": "literal", "value": "y"}}]},
+        }
+    )
+    with mock_server(
+        lambda _: (200, {"Content-Type": "application/sparql-results+json"}, answer)
+    ) as (url, seen):
         queries = [
             f"SELECT ?x {{ SERVICE <{url}> {{ ?x ?p ?o }} }}",
             f"PREFIX x: <{url}/> SELECT ?x {{ sErViCex:s{{ ?x ?p ?o }} }}",
@@ -52,4 +59,6 @@ def test_service_needs_a_flag_however_it_is_spelled(sample):
 
 
 def test_the_word_service_is_fine_elsewhere(sample):
-    assert sample.sparql("SELECT ?service { BIND ('SERVICE <x>' AS ?service) } # service") == [{"service": "SERVICE <x>"}]
+    assert sample.sparql("SELECT ?service { BIND ('SERVICE <x>' AS ?service) } # service") == [
+        {"service": "SERVICE <x>"}
+    ]

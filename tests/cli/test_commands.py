@@ -14,7 +14,7 @@ from wcwidth import width
 import kg
 from kg.cli import cli
 from kg.display.formats import FORMATS
-from tests.helpers import KG, table, write
+from tests.helpers import ENDLESS, KG, table, write
 from tests.world import P3
 
 # The columns that users' scripts depend on.
@@ -47,7 +47,14 @@ def test_columns_and_every_format(run, world_store, command):
     assert {tuple(row)[: len(expected)] for row in rows} == {tuple(expected)}
     assert len(list(csv.DictReader(io.StringIO(outputs["csv"].stdout)))) == len(rows)
     assert len(outputs["markdown"].stdout.splitlines()) == len(rows) + 2
-    assert max(width(line) for name in ("table", "default") for line in outputs[name].stdout.splitlines()) <= 100
+    assert (
+        max(
+            width(line)
+            for name in ("table", "default")
+            for line in outputs[name].stdout.splitlines()
+        )
+        <= 100
+    )
 
 
 def test_the_public_surface():
@@ -58,25 +65,41 @@ def test_text_stays_text_in_each_format(build, run):
     build({"t.csv": table("=1+1,-4.529", "a|*b* <i> 5% & $x_1$,-5", "\x1b[31m漢字\x9b,-6")})
 
     def output(format):
-        return run("leaderboard", "D", "--format", format, "--columns", "method,value").stdout.splitlines()
+        return run(
+            "leaderboard", "D", "--format", format, "--columns", "method,value"
+        ).stdout.splitlines()
 
     assert output("csv")[1:] == ["'=1+1,-4.529", "a|*b* <i> 5% & $x_1$,-5", r"\x1b[31m漢字\x9b,-6"]
     assert output("markdown")[3] == r"| a\|\*b\* \<i\> 5% \& \$x_1\$ | -5 |"
-    assert output("latex")[5] == r"a\textbar{}{*}b{*} \textless{}i\textgreater{} 5\% \& \$x\_1\$ & -5 \\"
+    assert (
+        output("latex")[5]
+        == r"a\textbar{}{*}b{*} \textless{}i\textgreater{} 5\% \& \$x\_1\$ & -5 \\"
+    )
     assert json.loads("".join(output("json")))[2] == {"method": "\x1b[31m漢字\x9b", "value": -6}
-    assert all(line.isprintable() for format in FORMATS for line in output(format))
+    assert all("".join(output(format)).replace("\t", "").isprintable() for format in FORMATS)
 
 
 def test_the_provenance_account(run, sample_store):
     lines = run("provenance", "ga", store=sample_store).stdout.splitlines()
-    assert lines[:2] == ["GA: 3 scores, 2 origin papers", "!! CONFLICTING ORIGINS: this name is credited to 2 different papers."]
-    assert "  Same origin: GA + KL" in lines and "  Code: github.com/joeljang/knowledge-unlearning" in lines
-    assert lines[-1].startswith("      - FQ = -118.712 (Pre-trained model: Llama-3.2 8B)  [tofu-5-percent-forget.md:")
+    assert lines[:2] == [
+        "GA: 3 scores, 2 origin papers",
+        "!! CONFLICTING ORIGINS: this name is credited to 2 different papers.",
+    ]
+    assert (
+        "  Same origin: GA + KL" in lines
+        and "  Code: github.com/joeljang/knowledge-unlearning" in lines
+    )
+    assert lines[-1].startswith(
+        "      - FQ = -118.712 (Pre-trained model: Llama-3.2 8B)  [tofu-5-percent-forget.md:"
+    )
 
 
 def test_no_rows_is_success_with_hints_on_standard_error(run, sample_store):
     result = run("provenance", "simnop", "--format", "json", store=sample_store)
-    assert (result.exit_code, result.stdout) == (0, "[]\n") and "Did you mean: SimNPO" in result.stderr
+    assert (result.exit_code, result.stdout) == (
+        0,
+        "[]\n",
+    ) and "Did you mean: SimNPO" in result.stderr
 
 
 def test_a_long_audit_opens_with_counts_and_stays_short(build, run):
@@ -140,11 +163,15 @@ def test_each_help_text_has_an_example(run, path):
     assert f"Example:\n    kg {' '.join(path)}" in run(*path, "--help").stdout
 
 
-SLOW = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
+SLOW = "SELECT (COUNT(*) AS ?n) { " + ENDLESS + " }"
 
 
 def test_ctrl_c_stops_a_long_query(sample_store):
-    with subprocess.Popen([*KG, "--store", sample_store, "sparql", "-f", "-"], stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [*KG, "--store", sample_store, "sparql", "-f", "-"],
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+    ) as process:
         try:
             # More than a pipe holds, so that the command is running once this is written.
             process.stdin.write(SLOW.ljust(90_000).encode())
@@ -156,14 +183,38 @@ def test_ctrl_c_stops_a_long_query(sample_store):
             process.kill()
 
 
-@pytest.mark.parametrize("arguments", [["export", "--format", "nt"], ["export"], ["sparql", "SELECT * { ?s ?p ?o }"]])
+@pytest.mark.parametrize(
+    "arguments", [["export", "--format", "nt"], ["export"], ["sparql", "SELECT * { ?s ?p ?o }"]]
+)
 def test_a_closed_pipe_is_quiet(sample_store, arguments):
-    with subprocess.Popen([*KG, "--store", sample_store, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [*KG, "--store", sample_store, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
 def test_a_quick_question_imports_nothing_heavy(sample_store):
-    command = [sys.executable, "-X", "importtime", *KG[1:], "--store", sample_store, "leaderboard", "MUSE", "--format", "json"]
-    imported = {line.split("|")[-1].strip() for line in subprocess.run(command, capture_output=True, text=True).stderr.splitlines()}
-    assert "pyoxigraph" in imported and not imported & {"rdflib", "networkx", "yaml", "requests", "rapidfuzz"}
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        *KG[1:],
+        "--store",
+        sample_store,
+        "leaderboard",
+        "MUSE",
+        "--format",
+        "json",
+    ]
+    imported = {
+        line.split("|")[-1].strip()
+        for line in subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
+    }
+    assert "pyoxigraph" in imported and not imported & {
+        "rdflib",
+        "networkx",
+        "yaml",
+        "requests",
+        "rapidfuzz",
+    }

@@ -19,7 +19,16 @@ def parsed(kg, **options):
     return rdflib.Graph().parse(data=exported(kg, **options), format="turtle")
 
 
-@pytest.mark.parametrize(("name", "syntax"), [("g.ttl", "turtle"), ("g.nt", "nt"), ("g.jsonld", "json-ld"), ("g.rdf", "xml"), ("g.nt.gz", "nt")])
+@pytest.mark.parametrize(
+    ("name", "syntax"),
+    [
+        ("g.ttl", "turtle"),
+        ("g.nt", "nt"),
+        ("g.jsonld", "json-ld"),
+        ("g.rdf", "xml"),
+        ("g.nt.gz", "nt"),
+    ],
+)
 def test_every_format_parses_to_the_same_graph(world, tmp_path, name, syntax):
     options = {"ontology": True, "void": True, "implied": True}
     for given, expected in (({}, world.to_rdflib()), (options, parsed(world, **options))):
@@ -36,7 +45,9 @@ def test_turtle_is_grouped_keeps_digits_and_holds_no_path(world, world_store):
     assert '"70.123456789"^^xsd:double' in text and str(world_store.parent) not in text
 
 
-def test_the_same_sources_give_the_same_bytes_in_any_order_place_or_process(world, tmp_path, monkeypatch):
+def test_the_same_sources_give_the_same_bytes_in_any_order_place_or_process(
+    world, tmp_path, monkeypatch
+):
     for path in reversed(write(tmp_path / "in", the_world.FILES)):
         KnowledgeGraph(tmp_path / "kg-store").build(path)
     monkeypatch.setattr(lines, "RUN", 50)
@@ -45,8 +56,13 @@ def test_the_same_sources_give_the_same_bytes_in_any_order_place_or_process(worl
 
 def test_a_slice_holds_its_results_and_all_that_they_name(world):
     graph = parsed(world, benchmark="books")
-    assert (len(set(graph.subjects(RDF.type, KG.Result))), len(set(graph.subjects(RDF.type, KG.Benchmark)))) == (3, 1)
-    minted = {node for node in graph.objects() if str(node).startswith("https://w3id.org/sotakg/id/")}
+    assert (
+        len(set(graph.subjects(RDF.type, KG.Result))),
+        len(set(graph.subjects(RDF.type, KG.Benchmark))),
+    ) == (3, 1)
+    minted = {
+        node for node in graph.objects() if str(node).startswith("https://w3id.org/sotakg/id/")
+    }
     assert minted <= set(graph.subjects())
     assert len(set(graph.subjects(RDF.type, KG.Correction))) == 5
     assert len(set(parsed(world, task="language").subjects(RDF.type, KG.Result))) == 11
@@ -65,7 +81,10 @@ def test_the_description_has_true_counts_sources_and_licences(world):
     assert graph.value(dataset, VOID.triples).value == len(world.to_rdflib())
     assert graph.value(graph.value(None, VOID["class"], KG.Result), VOID.entities).value == 15
     assert len(list(graph.objects(dataset, DCTERMS.source))) == 7
-    assert str(graph.value(dataset, DCTERMS.license)) == "https://creativecommons.org/licenses/by-sa/4.0/"
+    assert (
+        str(graph.value(dataset, DCTERMS.license))
+        == "https://creativecommons.org/licenses/by-sa/4.0/"
+    )
 
 
 def test_implied_triples_answer_a_query_in_other_peoples_terms(sample):
@@ -74,7 +93,10 @@ def test_implied_triples_answer_a_query_in_other_peoples_terms(sample):
       ?score a mls:ModelEvaluation ; mls:hasValue ?value ; mls:specifiedBy [ a mls:EvaluationMeasure ] .
       ?row schema:hasPart ?score ; schema:about ?method ; prov:wasDerivedFrom ?paper .
       ?paper a schema:ScholarlyArticle . ?method a mls:Algorithm }"""
-    assert [len(parsed(sample, implied=implied).query(query)) for implied in (False, True)] == [0, 29]
+    assert [len(parsed(sample, implied=implied).query(query)) for implied in (False, True)] == [
+        0,
+        29,
+    ]
 
 
 def test_a_failed_export_leaves_the_old_file(build, tmp_path):

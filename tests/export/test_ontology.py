@@ -21,7 +21,9 @@ def test_each_term_is_defined():
         is_property = ONTOLOGY.value(term, RDF.type) in (OWL.ObjectProperty, OWL.DatatypeProperty)
         needed = [RDFS.label, RDFS.comment] + [RDFS.domain, RDFS.range] * is_property
         assert all(ONTOLOGY.value(term, predicate) for predicate in needed), term
-    assert not {OWL.equivalentClass, OWL.equivalentProperty, OWL.sameAs} & set(ONTOLOGY.predicates())
+    assert not {OWL.equivalentClass, OWL.equivalentProperty, OWL.sameAs} & set(
+        ONTOLOGY.predicates()
+    )
 
 
 def test_code_templates_and_shapes_use_no_other_term(world, sample):
@@ -41,7 +43,11 @@ def contradictions(graph):
 
 
 def test_a_reasoner_finds_no_contradiction_with_ml_schema(shared, sample):
-    graph = sample.to_rdflib() + ONTOLOGY + rdflib.Graph().parse(shared / "data/ontologies/MLSchema.ttl")
+    graph = (
+        sample.to_rdflib()
+        + ONTOLOGY
+        + rdflib.Graph().parse(shared / "data/ontologies/MLSchema.ttl")
+    )
     assert contradictions(graph) == []
     # It would find one: this is an alignment that looks right and is not.
     graph.add((KG.metric, RDFS.subPropertyOf, MLS.hasInput))
@@ -56,7 +62,10 @@ def test_our_graphs_conform(world, sample):
     ("damage", "path"),
     [
         ("DELETE WHERE { ?s kg:evidence ?e }", KG.evidence),
-        ("DELETE { ?s kg:value ?v } INSERT { ?s kg:value 'high' } WHERE { ?s kg:value ?v }", KG.value),
+        (
+            "DELETE { ?s kg:value ?v } INSERT { ?s kg:value 'high' } WHERE { ?s kg:value ?v }",
+            KG.value,
+        ),
     ],
 )
 def test_the_shapes_find_damage(sample, damage, path):

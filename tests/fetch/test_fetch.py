@@ -16,7 +16,10 @@ def row(name):
     return [{"id": name, "method": name, "value": 1}]
 
 
-FIRST = page(row("a"), dataset="One", metrics=METRICS, number=(1, 2)) + f"\n[Next page](<{ONE}?page=2>)\n"
+FIRST = (
+    page(row("a"), dataset="One", metrics=METRICS, number=(1, 2))
+    + f"\n[Next page](<{ONE}?page=2>)\n"
+)
 PAGES = {
     ONE: FIRST,
     f"{ONE}?page=2": page(row("b"), dataset="One", metrics=METRICS, number=(2, 2)),
@@ -46,7 +49,9 @@ def site():
 
 @pytest.fixture
 def fetch(site, tmp_path):
-    return lambda path, **options: KnowledgeGraph.fetch(site[0] + path, into=tmp_path / "pages", **{"delay": 0} | options)
+    return lambda path, **options: KnowledgeGraph.fetch(
+        site[0] + path, into=tmp_path / "pages", **{"delay": 0} | options
+    )
 
 
 @pytest.fixture

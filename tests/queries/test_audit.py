@@ -28,7 +28,9 @@ def forgetting(untouched):
 
 
 def correction(metric):
-    text = f'[[direction]]\nbenchmark = "{TOY}"\nmetric = "{metric}"\nbetter = "lower"\nreason = "x"\n'
+    text = (
+        f'[[direction]]\nbenchmark = "{TOY}"\nmetric = "{metric}"\nbetter = "lower"\nreason = "x"\n'
+    )
     return one_page(ROW) | {"c.toml": text}
 
 
@@ -36,25 +38,86 @@ JOINED = {"t.csv": f"benchmark,metric,method,value\n{TOY},Accuracy,B,1\n"}
 TWO_METRICS = [("Accuracy", "PERCENT", "Higher"), ("F1", "PERCENT", "Higher")]
 # A rule, files that trip it, its finding's subject, source and part of its message, and clean files.
 CASES = [
-    ("conflicting-origin", origins(f"A,1,{P1}", f"a,2,{P2}"), ("A", "t.csv", "2 origin papers"), origins(f"A,1,{P1}", "A,2,")),
-    ("indistinguishable-results", origins("A,1,", "B,1,") | {"p.md": page([ROW, ROW | {"id": "2"}])}, ("A", "p.md", "2 results"), one_page(ROW, ROW | {"id": "2", "config": {"k": 1}})),
-    ("metric-without-scores", one_page(ROW, metrics=TWO_METRICS), ("F1", "p.md", f"{TOY}.md?metric=F1"), one_page(ROW)),
-    ("missing-origin", origins("A,1,", f"B,1,{P1}"), ("A", "t.csv", "no origin paper"), origins("Retrain,1,", f"B,1,{P1}")),
-    ("mixed-scale", values(99, 97, 0.98, 96, 95), ("M2", "t.csv", "0.98"), values(32.13, 17.6, 4.27, 0.47, 0)),
-    ("mixed-scale", values(0.9, 0.8, 85), ("M2", "t.csv", "among fractions"), values(0.9, 0.8, 0.1)),
-    ("partial-coverage", one_page(ROW, number=(1, 2), total=3), ("Testing on Toy", "p.md", "1 of 3 results"), one_page(ROW)),
-    ("percent-out-of-range", one_page(ROW | {"value": 101}), ("A", "p.md", "101"), one_page(ROW | {"value": 100}) | values(101)),
-    ("sources-disagree", values(1) | {"u.csv": table("M0,2")}, ("M0", None, "both 1 and 2"), values(1) | {"u.csv": table("M0,1.0")}),
+    (
+        "conflicting-origin",
+        origins(f"A,1,{P1}", f"a,2,{P2}"),
+        ("A", "t.csv", "2 origin papers"),
+        origins(f"A,1,{P1}", "A,2,"),
+    ),
+    (
+        "indistinguishable-results",
+        origins("A,1,", "B,1,") | {"p.md": page([ROW, ROW | {"id": "2"}])},
+        ("A", "p.md", "2 results"),
+        one_page(ROW, ROW | {"id": "2", "config": {"k": 1}}),
+    ),
+    (
+        "metric-without-scores",
+        one_page(ROW, metrics=TWO_METRICS),
+        ("F1", "p.md", f"{TOY}.md?metric=F1"),
+        one_page(ROW),
+    ),
+    (
+        "missing-origin",
+        origins("A,1,", f"B,1,{P1}"),
+        ("A", "t.csv", "no origin paper"),
+        origins("Retrain,1,", f"B,1,{P1}"),
+    ),
+    (
+        "mixed-scale",
+        values(99, 97, 0.98, 96, 95),
+        ("M2", "t.csv", "0.98"),
+        values(32.13, 17.6, 4.27, 0.47, 0),
+    ),
+    (
+        "mixed-scale",
+        values(0.9, 0.8, 85),
+        ("M2", "t.csv", "among fractions"),
+        values(0.9, 0.8, 0.1),
+    ),
+    (
+        "partial-coverage",
+        one_page(ROW, number=(1, 2), total=3),
+        ("Testing on Toy", "p.md", "1 of 3 results"),
+        one_page(ROW),
+    ),
+    (
+        "percent-out-of-range",
+        one_page(ROW | {"value": 101}),
+        ("A", "p.md", "101"),
+        one_page(ROW | {"value": 100}) | values(101),
+    ),
     (
         "sources-disagree",
-        one_page(ROW) | {"t.csv": f"benchmark,metric,method,value,direction\n{TOY},Accuracy,B,1,lower\n"},
+        values(1) | {"u.csv": table("M0,2")},
+        ("M0", None, "both 1 and 2"),
+        values(1) | {"u.csv": table("M0,1.0")},
+    ),
+    (
+        "sources-disagree",
+        one_page(ROW)
+        | {"t.csv": f"benchmark,metric,method,value,direction\n{TOY},Accuracy,B,1,lower\n"},
         ("Accuracy", "p.md", "HigherIsBetter and LowerIsBetter"),
         one_page(ROW) | JOINED,
     ),
-    ("suspect-direction", one_page(ROW, metric="Error"), ("Error", "p.md", "its name suggests lower"), one_page(ROW)),
-    ("suspect-direction", forgetting(9), ("Forget", "p.md", "Base Model leads it with 9"), forgetting(1)),
+    (
+        "suspect-direction",
+        one_page(ROW, metric="Error"),
+        ("Error", "p.md", "its name suggests lower"),
+        one_page(ROW),
+    ),
+    (
+        "suspect-direction",
+        forgetting(9),
+        ("Forget", "p.md", "Base Model leads it with 9"),
+        forgetting(1),
+    ),
     ("unknown-benchmark", JOINED, (TOY, "t.csv", "No source describes"), JOINED | one_page(ROW)),
-    ("unmatched-correction", correction("Acc"), (f"acc on {TOY}", "c.toml", "matches nothing"), correction("accuracy")),
+    (
+        "unmatched-correction",
+        correction("Acc"),
+        (f"acc on {TOY}", "c.toml", "matches nothing"),
+        correction("accuracy"),
+    ),
     ("unparsed-value", values("87:1"), ("M0", "t.csv", '"87:1"'), values("87%", "N/A")),
 ]
 IDS = [case[0] for case in CASES]

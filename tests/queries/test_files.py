@@ -16,7 +16,12 @@ def test_a_template_is_valid_as_it_stands_and_follows_grlc(name):
     prepareQuery(template.text)
     assert template.header["summary"] and not [c for c in columns if c.startswith("_")]
     assert set(template.header.get("table", [])) <= set(columns)
-    assert not [(a, b) for a in template.parameters for b in template.parameters if a != b and b.startswith(a)]
+    assert not [
+        (a, b)
+        for a in template.parameters
+        for b in template.parameters
+        if a != b and b.startswith(a)
+    ]
     assert synced(template.text) == template.text, "run scripts/sync_templates.py"
 
 
@@ -32,7 +37,10 @@ def test_a_users_own_template(sample, tmp_path):
         "SELECT ?name ('?_least_integer' AS ?text) {\n"
         "  ?r kg:method/rdfs:label ?name ; kg:score/kg:value ?v FILTER (?v >= ?_least_integer) } ORDER BY ?name"
     )
-    assert pick(sample.query(path), "name text") == [("FT", "?_least_integer"), ("Retrain", "?_least_integer")]
+    assert pick(sample.query(path), "name text") == [
+        ("FT", "?_least_integer"),
+        ("Retrain", "?_least_integer"),
+    ]
     assert len(sample.query(path, least=98)) == 5
 
 

@@ -14,40 +14,159 @@ LONG, ZERO, FIVE = 70.123456789, '{"shots": "0"}', '{"shots": "5"}'
 
 # A template, its parameters, some columns, and every row.
 CASES = [
-    ("baseline-origins", {"paper": P3}, "method origin_paper origin_paper_title results", [("Alpha", P1, "First", 1), ("Beta", P2, "Second", 1)]),
-    ("benchmarks", {}, "benchmark task metrics results", [(EXAM, "QA", 1, 4), (QUIZ, "QA", 2, 4), (TRIVIA, "QA", 1, 3), ("Unlearning on Books", "Unlearning", 2, 3), (STRAY, None, 1, 1)]),
+    (
+        "baseline-origins",
+        {"paper": P3},
+        "method origin_paper origin_paper_title results",
+        [("Alpha", P1, "First", 1), ("Beta", P2, "Second", 1)],
+    ),
+    (
+        "benchmarks",
+        {},
+        "benchmark task metrics results",
+        [
+            (EXAM, "QA", 1, 4),
+            (QUIZ, "QA", 2, 4),
+            (TRIVIA, "QA", 1, 3),
+            ("Unlearning on Books", "Unlearning", 2, 3),
+            (STRAY, None, 1, 1),
+        ],
+    ),
     ("benchmarks-named", {"name": "BOOKS"}, "benchmark_iri", [BOOKS]),
     ("benchmarks-with", {"word": "A"}, "dataset", ["Exam", "Quiz", "Trivia", "Books"]),
-    ("best-over-time", {"benchmark": "Quiz", "metric": "f1"}, "date method value", [("2020-01-01", "Alpha", LONG), ("2021-01-01", "Beta", 80)]),
-    ("best-over-time", {"benchmark": "Quiz", "metric": "cost"}, "date method value", [("2020-01-01", "Alpha", 5)]),
-    ("catalogue", {"method": "beta"}, "full_name origin_paper description source path", [("Better Estimator", P2, "It estimates.", "catalogue.json", "/0")]),
+    (
+        "best-over-time",
+        {"benchmark": "Quiz", "metric": "f1"},
+        "date method value",
+        [("2020-01-01", "Alpha", LONG), ("2021-01-01", "Beta", 80)],
+    ),
+    (
+        "best-over-time",
+        {"benchmark": "Quiz", "metric": "cost"},
+        "date method value",
+        [("2020-01-01", "Alpha", 5)],
+    ),
+    (
+        "catalogue",
+        {"method": "beta"},
+        "full_name origin_paper description source path",
+        [("Better Estimator", P2, "It estimates.", "catalogue.json", "/0")],
+    ),
     ("describe", {"node": P2}, "value", ["Second", "https://w3id.org/sotakg/ontology#Paper"]),
-    ("implementations", {}, "method implementation origin_paper results", [("Alpha", "https://example.org/alpha", P1, 1), ("Beta", "https://example.org/beta", P2, 0)]),
+    (
+        "implementations",
+        {},
+        "method implementation origin_paper results",
+        [
+            ("Alpha", "https://example.org/alpha", P1, 1),
+            ("Beta", "https://example.org/beta", P2, 0),
+        ],
+    ),
     ("implementations", {"method": "BETA"}, "implementation", ["https://example.org/beta"]),
-    ("incomplete-results", {"benchmark": "Quiz"}, "method lacks_origin lacks_configuration lacks_code", [("Alpha", False, False, True), ("Beta", False, False, True), ("Oracle", False, True, True)]),
+    (
+        "incomplete-results",
+        {"benchmark": "Quiz"},
+        "method lacks_origin lacks_configuration lacks_code",
+        [
+            ("Alpha", False, False, True),
+            ("Beta", False, False, True),
+            ("Oracle", False, True, True),
+        ],
+    ),
     ("incomplete-results", {"benchmark": STRAY}, "method lacks_origin", [(TAG, True)]),
     ("main-metric", {"benchmark": "Quiz"}, "metric", ["F1", "Cost"]),
     ("methods-named", {"method": "g-net"}, "method", ["G-Net", "Gamma"]),
-    ("metrics", {"benchmark": BOOKS}, "metric unit direction direction_basis scores", [("Forget", "PERCENT", "higher", "declared", 3), ("Utility", "SCALAR", "lower", "corrected", 0)]),
+    (
+        "metrics",
+        {"benchmark": BOOKS},
+        "metric unit direction direction_basis scores",
+        [
+            ("Forget", "PERCENT", "higher", "declared", 3),
+            ("Utility", "SCALAR", "lower", "corrected", 0),
+        ],
+    ),
     ("missing-baselines", {"paper": P1}, "task method papers", [("QA", "Beta", 3)]),
-    ("missing-baselines", {"paper": P3, "least": 1}, "method papers", [("Alpha XL", 1), ("Delta", 1), ("Gamma", 1)]),
+    (
+        "missing-baselines",
+        {"paper": P3, "least": 1},
+        "method papers",
+        [("Alpha XL", 1), ("Delta", 1), ("Gamma", 1)],
+    ),
     (
         "names",
         {},
         "label",
-        [EXAM, QUIZ, TRIVIA, "Unlearning on Books", TAG, "Alpha", "Alpha", "Alpha XL", "Base Model", "Beta", "Beta", "Better Estimator", "Delta", "G-Net", "Gamma", "Oracle", "Scratch", "Language", "QA", "Unlearning"],
+        [
+            EXAM,
+            QUIZ,
+            TRIVIA,
+            "Unlearning on Books",
+            TAG,
+            "Alpha",
+            "Alpha",
+            "Alpha XL",
+            "Base Model",
+            "Beta",
+            "Beta",
+            "Better Estimator",
+            "Delta",
+            "G-Net",
+            "Gamma",
+            "Oracle",
+            "Scratch",
+            "Language",
+            "QA",
+            "Unlearning",
+        ],
     ),
-    ("origin-reuse", {}, "paper reused_by results methods", [(P1, 3, 4, 3), (P2, 1, 2, 1), (P3, 1, 1, 1)]),
-    ("own-vs-others", {"method": "alpha"}, "metric own_value other_value difference reporting_paper", [("Cost", 5, 6, 1, P3), ("F1", LONG, 68, 68 - LONG, P3)]),
-    ("pairs", {"a": "alpha xl", "b": "beta"}, "benchmark value_a value_b direction", [(TRIVIA, 61, 62, "higher"), (TRIVIA, 61, 60, "higher")]),
+    (
+        "origin-reuse",
+        {},
+        "paper reused_by results methods",
+        [(P1, 3, 4, 3), (P2, 1, 2, 1), (P3, 1, 1, 1)],
+    ),
+    (
+        "own-vs-others",
+        {"method": "alpha"},
+        "metric own_value other_value difference reporting_paper",
+        [("Cost", 5, 6, 1, P3), ("F1", LONG, 68, 68 - LONG, P3)],
+    ),
+    (
+        "pairs",
+        {"a": "alpha xl", "b": "beta"},
+        "benchmark value_a value_b direction",
+        [(TRIVIA, 61, 62, "higher"), (TRIVIA, 61, 60, "higher")],
+    ),
     (
         "paper",
         {"paper": "First"},
         "relation method metric value",
-        [("introduced", "Alpha", None, None), ("introduced", "Alpha XL", None, None), ("introduced", "G-Net", None, None), ("reports", "Alpha", "Cost", 5), ("reports", "Alpha", "F1", LONG)],
+        [
+            ("introduced", "Alpha", None, None),
+            ("introduced", "Alpha XL", None, None),
+            ("introduced", "G-Net", None, None),
+            ("reports", "Alpha", "Cost", 5),
+            ("reports", "Alpha", "F1", LONG),
+        ],
     ),
-    ("papers", {}, "paper title date", [(P1, "First", "2020-01-01"), (P2, "Second", None), (P3, None, None), (P4, "Fourth", "2022-02-02"), (NEW, None, None)]),
-    ("pareto", {"benchmark": "Quiz", "x": "f1", "y": "cost"}, "method x y", [("Beta", 80, 9), ("Alpha", LONG, 5)]),
+    (
+        "papers",
+        {},
+        "paper title date",
+        [
+            (P1, "First", "2020-01-01"),
+            (P2, "Second", None),
+            (P3, None, None),
+            (P4, "Fourth", "2022-02-02"),
+            (NEW, None, None),
+        ],
+    ),
+    (
+        "pareto",
+        {"benchmark": "Quiz", "x": "f1", "y": "cost"},
+        "method x y",
+        [("Beta", 80, 9), ("Alpha", LONG, 5)],
+    ),
     (
         "provenance",
         {"method": "ALPHA"},
@@ -60,8 +179,18 @@ CASES = [
             (P3, P4, False, TRIVIA, "F1", 0.59, None, "table.csv", 11),
         ],
     ),
-    ("provenance", {"method": "delta"}, "origin_paper reporting_paper self_reported metric value source", [(None, P4, None, None, None, "archive.json")]),
-    ("recorded", {"benchmark": STRAY}, "method metric value origin_paper", [(TAG, "Größe", 1, None)]),
+    (
+        "provenance",
+        {"method": "delta"},
+        "origin_paper reporting_paper self_reported metric value source",
+        [(None, P4, None, None, None, "archive.json")],
+    ),
+    (
+        "recorded",
+        {"benchmark": STRAY},
+        "method metric value origin_paper",
+        [(TAG, "Größe", 1, None)],
+    ),
     (
         "reference-distance",
         {"benchmark": BOOKS},
@@ -72,17 +201,45 @@ CASES = [
         "results",
         {"benchmark": "Quiz", "metric": "F1"},
         "method value spread role configuration date",
-        [("Oracle", 90, None, "retrained", None, None), ("Beta", 80, 2, None, FIVE, "2021-01-01"), ("Alpha", LONG, None, None, ZERO, "2020-01-01"), ("Alpha", 68, None, None, ZERO, "2021-01-01")],
+        [
+            ("Oracle", 90, None, "retrained", None, None),
+            ("Beta", 80, 2, None, FIVE, "2021-01-01"),
+            ("Alpha", LONG, None, None, ZERO, "2020-01-01"),
+            ("Alpha", 68, None, None, ZERO, "2021-01-01"),
+        ],
     ),
-    ("results", {"benchmark": "Exam"}, "method value_text", [("Delta", None), ("Gamma", "140%"), ("Beta", "3%"), ("Gamma", "4/5")]),
-    ("shared-origin", {"method": "alpha"}, "origin_paper other_method", [(P1, "Alpha XL"), (P1, "G-Net")]),
+    (
+        "results",
+        {"benchmark": "Exam"},
+        "method value_text",
+        [("Delta", None), ("Gamma", "140%"), ("Beta", "3%"), ("Gamma", "4/5")],
+    ),
+    (
+        "shared-origin",
+        {"method": "alpha"},
+        "origin_paper other_method",
+        [(P1, "Alpha XL"), (P1, "G-Net")],
+    ),
     (
         "sources",
         {},
         "source kind results",
-        [("archive.json", "evaluation-tables", 4), ("books.md", "page", 3), ("catalogue.json", "methods", 0), ("fixes.toml", "corrections", 0), ("second.csv", "table", 1), ("stray.csv", "table", 1), ("table.csv", "table", 7)],
+        [
+            ("archive.json", "evaluation-tables", 4),
+            ("books.md", "page", 3),
+            ("catalogue.json", "methods", 0),
+            ("fixes.toml", "corrections", 0),
+            ("second.csv", "table", 1),
+            ("stray.csv", "table", 1),
+            ("table.csv", "table", 7),
+        ],
     ),
-    ("stats", {}, "sources benchmarks metrics methods results scores papers", [(7, 5, 7, 12, 15, 18, 5)]),
+    (
+        "stats",
+        {},
+        "sources benchmarks metrics methods results scores papers",
+        [(7, 5, 7, 12, 15, 18, 5)],
+    ),
     ("tasks", {}, "task parent", [("Language", None), ("QA", "Language"), ("Unlearning", None)]),
 ]
 # These come in the order of their minted IRIs.
@@ -91,14 +248,25 @@ UNORDERED = [
         "view-evaluations",
         {},
         "reporting_paper results",
-        [(None, 1), (P1, 1), *[(P2, 1)] * 2, *[(P3, 1)] * 3, *[(P4, 1)] * 3, (P4, 2), *[(NEW, 1)] * 3],
+        [
+            (None, 1),
+            (P1, 1),
+            *[(P2, 1)] * 2,
+            *[(P3, 1)] * 3,
+            *[(P4, 1)] * 3,
+            (P4, 2),
+            *[(NEW, 1)] * 3,
+        ],
     ),
     (
         "view-methods",
         {},
         "method origin_paper preferred_name",
         [
-            *[(name, None, None) for name in (TAG, "Base Model", "Beta", "Delta", "Oracle", "Scratch")],
+            *[
+                (name, None, None)
+                for name in (TAG, "Base Model", "Beta", "Delta", "Oracle", "Scratch")
+            ],
             *[("Alpha", P1, None), ("Alpha", P3, None), ("Alpha XL", P1, None), ("Beta", P2, None)],
             *[("G-Net", P1, "Gamma"), ("Gamma", None, "Gamma")],
         ],
@@ -107,15 +275,21 @@ UNORDERED = [
 ]
 
 
-@pytest.mark.parametrize(("name", "parameters", "columns", "expected"), CASES, ids=[case[0] for case in CASES])
+@pytest.mark.parametrize(
+    ("name", "parameters", "columns", "expected"), CASES, ids=[case[0] for case in CASES]
+)
 def test_exact_rows(world, name, parameters, columns, expected):
     assert pick(world.query(name, **parameters), columns) == expected
 
 
-@pytest.mark.parametrize(("name", "parameters", "columns", "expected"), UNORDERED, ids=[case[0] for case in UNORDERED])
+@pytest.mark.parametrize(
+    ("name", "parameters", "columns", "expected"), UNORDERED, ids=[case[0] for case in UNORDERED]
+)
 def test_exact_rows_in_any_order(world, name, parameters, columns, expected):
     assert Counter(pick(world.query(name, **parameters), columns)) == Counter(expected)
 
 
 def test_every_template_has_a_case():
-    assert {case[0] for case in CASES + UNORDERED} == {name for name in templates.names() if "/" not in name}
+    assert {case[0] for case in CASES + UNORDERED} == {
+        name for name in templates.names() if "/" not in name
+    }

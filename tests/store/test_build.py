@@ -20,11 +20,22 @@ def test_building_again_changes_nothing(kg, tmp_path):
 
 
 def test_every_bad_file_is_listed_and_nothing_is_written(kg, tmp_path):
-    write(tmp_path / "in", {"good.md": version(1), "empty.md": "", "cut.md": version(2)[:-200], "README.md": "# Notes"})
+    write(
+        tmp_path / "in",
+        {
+            "good.md": version(1),
+            "empty.md": "",
+            "cut.md": version(2)[:-200],
+            "README.md": "# Notes",
+        },
+    )
     with pytest.raises(KgError, match=r"(?s)cut.md:\d+: .*empty.md:1: .*Nothing was written"):
         kg.build(tmp_path / "in")
     assert not (tmp_path / "store").exists()
-    assert str(kg.build(tmp_path / "in", keep_going=True)) == "1 added, 0 replaced, 0 unchanged, 1 skipped, 2 failed"
+    assert (
+        str(kg.build(tmp_path / "in", keep_going=True))
+        == "1 added, 0 replaced, 0 unchanged, 1 skipped, 2 failed"
+    )
 
 
 def test_the_latest_copy_of_a_page_wins_and_the_older_does_not_come_back(kg, tmp_path):
@@ -66,7 +77,11 @@ def test_a_source_can_be_removed_after_its_file_is_gone(build, tmp_path):
 
 
 def test_workers_give_the_same_graph_and_the_same_errors(tmp_path, monkeypatch):
-    write(tmp_path / "in", {f"{n}.md": text for n, text in enumerate(pages(7))} | {f"bad{n}.md": "" for n in range(20)})
+    write(
+        tmp_path / "in",
+        {f"{n}.md": text for n, text in enumerate(pages(7))}
+        | {f"bad{n}.md": "" for n in range(20)},
+    )
     here, there = KnowledgeGraph(tmp_path / "here"), KnowledgeGraph(tmp_path / "there")
     errors = here.build(tmp_path / "in", keep_going=True).errors
     monkeypatch.setattr(intake, "WORKERS_FROM", 1)

@@ -47,7 +47,10 @@ def test_any_history_ends_where_a_fresh_build_does(seed, kg, tmp_path, monkeypat
             kg.remove(gone)
             present.remove(gone)
         else:
-            files = {f"{slot}.txt": random_source(chance, slot) for slot in chance.sample(range(6), chance.randint(1, 3))}
+            files = {
+                f"{slot}.txt": random_source(chance, slot)
+                for slot in chance.sample(range(6), chance.randint(1, 3))
+            }
             kg.build(paths := write(tmp_path / "in", files))
             present.update(paths)
         fresh = KnowledgeGraph(tmp_path / f"fresh{step}")
@@ -110,7 +113,9 @@ def test_a_killed_build_leaves_the_old_graph_or_the_new(kg, many, tmp_path):
 def test_a_build_that_runs_out_of_room_leaves_the_old_graph(kg, many, tmp_path, room):
     kg.build(sample=True)
     old = exported(kg)
-    process = start_build(tmp_path, many, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    process = start_build(
+        tmp_path, many, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+    )
     message = process.communicate()[1]
     assert (process.returncode, exported(kg)) == (1, old)
     assert "cannot be written, and is as it was" in message and "Traceback" not in message
@@ -144,7 +149,11 @@ def test_only_a_changed_source_is_read(build, monkeypatch):
     files = {f"{n}.csv": table(f"M{n},1") for n in range(5)}
     build(files)
     mapped, real = [], mapping.statements
-    monkeypatch.setattr(mapping, "statements", lambda source, *rest: mapped.append(source.name) or real(source, *rest))
+    monkeypatch.setattr(
+        mapping,
+        "statements",
+        lambda source, *rest: mapped.append(source.name) or real(source, *rest),
+    )
     build(files | {"3.csv": table("M3,2")})
     assert mapped == ["3.csv", "3.csv"]
 
@@ -173,10 +182,14 @@ def test_a_newer_format_is_refused(kg, tmp_path):
             attempt()
 
 
-def test_the_graph_is_made_again_if_a_release_maps_a_kept_source_otherwise(build, tmp_path, monkeypatch):
+def test_the_graph_is_made_again_if_a_release_maps_a_kept_source_otherwise(
+    build, tmp_path, monkeypatch
+):
     kg = build({"a.csv": table("A,1"), "b.csv": table("B,1")})
     real = mapping.statements
-    monkeypatch.setattr(mapping, "statements", lambda *given: {s for s in real(*given) if "#kind>" not in s})
+    monkeypatch.setattr(
+        mapping, "statements", lambda *given: {s for s in real(*given) if "#kind>" not in s}
+    )
     kg.remove("a.csv")
     (fresh := KnowledgeGraph(tmp_path / "fresh")).build(tmp_path / "in/b.csv")
     assert exported(kg) == exported(fresh)

@@ -5,7 +5,7 @@ import pytest
 from kg import KgError, KnowledgeGraph, templates
 from kg.export import push
 from tests import servers
-from tests.helpers import mock_server, needs
+from tests.helpers import ENDLESS, mock_server, needs
 from tests.world import OTHER_PARAMETERS, PARAMETERS
 
 GRAPH = "https://example.org/graph"
@@ -39,7 +39,10 @@ def remote(server, world_store):
 def test_a_template_gives_the_same_rows_everywhere(world, remote, name):
     template = templates.bundled(name)
     needed = {key: PARAMETERS[key] for key in template.parameters if template.needs(key)}
-    each = [{key: values[key] for key in template.parameters} for values in (PARAMETERS, PARAMETERS | OTHER_PARAMETERS)]
+    each = [
+        {key: values[key] for key in template.parameters}
+        for values in (PARAMETERS, PARAMETERS | OTHER_PARAMETERS)
+    ]
     for given in (needed, *each):
         assert remote.query(name, **given) == world.query(name, **given)
 
@@ -73,14 +76,19 @@ def test_the_default_graph_and_a_time_out_with_status_200(run, sample_store, tmp
     with servers.oxigraph(tmp_path, "--timeout-s", "1") as url:
         assert run("push", f"{url}/store", store=sample_store).exit_code == 0
         at = ("--endpoint", f"{url}/query")
-        assert run(*at, "provenance", "npo").stdout == run("provenance", "npo", store=sample_store).stdout
-        slow = "SELECT ?a { { ?a a kg:Task } UNION { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l FILTER (STRLEN(CONCAT(STR(?a), STR(?d), STR(?g), STR(?j))) = 0) } }"
+        assert (
+            run(*at, "provenance", "npo").stdout
+            == run("provenance", "npo", store=sample_store).stdout
+        )
+        slow = "SELECT ?a { { ?a a kg:Task } UNION { " + ENDLESS + " } }"
         result = run(*at, "sparql", slow, "--format", "json")
-        assert (result.exit_code, result.stdout) == (1, "")
+        assert (result.exit_code, result.stdout) == (1, "") and "cancelled" in result.stderr
         assert "local store" in run(*at, "build", "--sample").stderr
 
 
-ONE_ROW = json.dumps({"head": {"vars": ["x"]}, "results": {"bindings": [{"x": {"type": "literal", "value": "1"}}]}})
+ONE_ROW = json.dumps(
+    {"head": {"vars": ["x"]}, "results": {"bindings": [{"x": {"type": "literal", "value": "1"}}]}}
+)
 
 
 @pytest.mark.parametrize(
@@ -91,14 +99,21 @@ ONE_ROW = json.dumps({"head": {"vars": ["x"]}, "results": {"bindings": [{"x": {"
         ({}, ONE_ROW[:-3] + " timeout", "broke off"),
         ({"Content-Type": "text/html"}, "<html>", "Is it an endpoint"),
     ],
+    ids=["timed-out", "cut", "broken", "html"],
 )
 def test_part_of_an_answer_is_an_error(headers, body, cause):
-    with mock_server(lambda _: (200, RESULTS | headers, body)) as (url, _), pytest.raises(KgError, match=cause):
+    with (
+        mock_server(lambda _: (200, RESULTS | headers, body)) as (url, _),
+        pytest.raises(KgError, match=cause),
+    ):
         KnowledgeGraph(endpoint=url).sparql("SELECT ?x { ?x ?p ?o }")
 
 
 def test_a_wrong_count_after_a_push_is_an_error(sample):
-    with mock_server(lambda _: (204, {}, "")) as (url, seen), pytest.raises(KgError, match="counts 0"):
+    with (
+        mock_server(lambda _: (204, {}, "")) as (url, seen),
+        pytest.raises(KgError, match="counts 0"),
+    ):
         sample.push(f"{url}/store?key=1")
     assert {request.path for request in seen} == {"/store?key=1&default"}
 

@@ -12,7 +12,10 @@ from tests.world import TABLE, TAG
 @pytest.fixture(scope="module")
 def browser():
     needs(path := servers.program("chromium"), "the program chromium")
-    offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    offline = [
+        "--disable-background-networking",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=offline)
 
@@ -21,8 +24,14 @@ def browser():
 def page(browser, served):
     page, faults = browser.new_page(base_url=served), []
     page.on("dialog", faults.append)
-    page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
-    page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))
+    page.on(
+        "console",
+        lambda message: "Content Security" in message.text and faults.append(message.text),
+    )
+    page.on(
+        "request",
+        lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url),
+    )
     page.goto("/")
     yield page
     page.close()
@@ -72,7 +81,13 @@ def test_a_name_like_a_tag_stays_text(page):
     follow(page, TAG)
     expect(page.locator("h1")).to_have_text(TAG)
     expect(page.locator(".drawing")).to_contain_text(TAG)
-    for path in (page.url, "/audit", f"/search?q={TAG}", f"/method?name={TAG}x", "/query?query=SELECT * {?s rdfs:label ?l}"):
+    for path in (
+        page.url,
+        "/audit",
+        f"/search?q={TAG}",
+        f"/method?name={TAG}x",
+        "/query?query=SELECT * {?s rdfs:label ?l}",
+    ):
         page.goto(path)
         expect(page.locator("main")).to_contain_text(TAG)
         expect(page.locator("main img")).to_have_count(0)
@@ -86,13 +101,26 @@ def test_the_query_form_runs_a_template_and_downloads(page):
     expect(column(page, 2)).to_have_text(["example.org/beta"])
     with page.expect_download() as download:
         page.get_by_role("button", name="Download CSV").click()
-    assert download.value.path().read_text().splitlines()[1].startswith("Beta,https://example.org/beta,")
+    assert (
+        download.value.path()
+        .read_text()
+        .splitlines()[1]
+        .startswith("Beta,https://example.org/beta,")
+    )
 
 
 def test_nothing_overflows_a_phone(page):
     page.set_viewport_size({"width": 360, "height": 700})
     follow(page, "Books")
-    for path in (page.url, "/", "/method?name=alpha", "/audit", "/query", "/sources", "/search?q=a"):
+    for path in (
+        page.url,
+        "/",
+        "/method?name=alpha",
+        "/audit",
+        "/query",
+        "/sources",
+        "/search?q=a",
+    ):
         page.goto(path)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
 

@@ -42,7 +42,12 @@ def test_sparqlwrapper_as_a_client(served, how):
     ("query", "accept", "media_type", "start"),
     [
         (COUNT, "*/*", "application/sparql-results+json", '{"head"'),
-        (COUNT, "text/csv;q=0.5, application/sparql-results+xml", "application/sparql-results+xml", "<?xml"),
+        (
+            COUNT,
+            "text/csv;q=0.5, application/sparql-results+xml",
+            "application/sparql-results+xml",
+            "<?xml",
+        ),
         (COUNT, "text/csv", "text/csv", "n\r\n18\r\n"),
         (COUNT, "text/*, text/csv;q=0", "text/tab-separated-values", "?n\n18\n"),
         (GRAPH, "*/*", "text/turtle", "@prefix"),
@@ -52,7 +57,9 @@ def test_sparqlwrapper_as_a_client(served, how):
 )
 def test_content_negotiation(served, query, accept, media_type, start):
     response = ask(served, query, Accept=accept)
-    assert response.headers["Content-Type"].partition(";")[0] == media_type and response.text.startswith(start)
+    assert response.headers["Content-Type"].partition(";")[
+        0
+    ] == media_type and response.text.startswith(start)
 
 
 def test_the_service_description(served):
@@ -74,7 +81,12 @@ DIRECT = {"Content-Type": "application/sparql-query"}
         ("GET", {"params": {"query": COUNT}, "headers": {"Accept": "image/png"}}, 406, "text/csv"),
         ("GET", {"params": {"query": COUNT}, "headers": {"Host": "example.org"}}, 403, "localhost"),
         ("POST", {"data": {"update": UPDATE}}, 403, "read-only"),
-        ("POST", {"data": UPDATE, "headers": {"Content-Type": "application/sparql-update"}}, 403, "read-only"),
+        (
+            "POST",
+            {"data": UPDATE, "headers": {"Content-Type": "application/sparql-update"}},
+            403,
+            "read-only",
+        ),
         ("POST", {"data": COUNT, "headers": {"Content-Type": "text/plain"}}, 415, "POST takes"),
         ("POST", {"data": b"\xff", "headers": DIRECT}, 400, "UTF-8"),
         ("POST", {"data": " " * 500_000, "headers": DIRECT}, 413, "limit"),
@@ -93,7 +105,9 @@ def test_service_is_refused_but_the_word_is_not(served):
 
 
 def test_a_named_dataset_is_honoured(served):
-    response = requests.get(f"{served}/sparql", {"query": "ASK { ?s ?p ?o }", "default-graph-uri": "urn:other"})
+    response = requests.get(
+        f"{served}/sparql", {"query": "ASK { ?s ?p ?o }", "default-graph-uri": "urn:other"}
+    )
     assert response.json()["boolean"] is False
 
 
@@ -106,7 +120,11 @@ def test_a_large_answer_is_refused_not_cut(served):
     ("flags", "query", "cause"),
     [
         (["--timeout", "1"], f"SELECT (COUNT(*) AS ?z) {CROSS}", "time limit of 1 s"),
-        (["--memory", "400", "--timeout", "120"], f"SELECT * {CROSS} ORDER BY ?a", "memory limit of 400 MiB"),
+        (
+            ["--memory", "400", "--timeout", "120"],
+            f"SELECT * {CROSS} ORDER BY ?a",
+            "memory limit of 400 MiB",
+        ),
     ],
     ids=["time", "memory"],
 )
@@ -136,13 +154,20 @@ def test_every_template_is_a_route(served, world):
     for name in pick(requests.get(f"{served}/api").json(), "name"):
         given = {key: PARAMETERS[key] for key in templates.bundled(name).parameters}
         assert requests.get(f"{served}/api/{name}", given).json() == world.query(name, **given)
-    assert [requests.get(f"{served}/api/{path}").status_code for path in ("provenance", "x.rq")] == [400, 404]
+    assert [
+        requests.get(f"{served}/api/{path}").status_code for path in ("provenance", "x.rq")
+    ] == [400, 404]
 
 
 def test_every_node_has_a_page_and_turtle(served, world):
     graph = world.to_rdflib()
     for node in set(graph.subjects()):
-        responses = [requests.get(f"{served}/node", {"iri": node}, headers={"Accept": accept}) for accept in ("text/html", "text/turtle")]
+        responses = [
+            requests.get(f"{served}/node", {"iri": node}, headers={"Accept": accept})
+            for accept in ("text/html", "text/turtle")
+        ]
         assert [response.status_code for response in responses] == [200, 200], node
-        assert set(rdflib.Graph().parse(data=responses[1].text)) == set(graph.triples((node, None, None)))
+        assert set(rdflib.Graph().parse(data=responses[1].text)) == set(
+            graph.triples((node, None, None))
+        )
     assert requests.get(f"{served}/id/method/absent").status_code == 404
