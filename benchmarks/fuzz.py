@@ -1,6 +1,8 @@
 """Mutate good files, and check that each loads or is refused: python -m benchmarks.fuzz COUNT"""
 
+import gzip
 import io
+import json
 import random
 import re
 import signal
@@ -13,40 +15,10 @@ from kg import KgError, KnowledgeGraph
 
 ROOT = Path(__file__).parent.parent
 PIECES = [
-    *(
-        b"",
-        b"\0",
-        b"\xff",
-        b"\n",
-        b"\n\n",
-        b"\r",
-        b"\\",
-        b'"',
-        b"'",
-        b"|",
-        b",",
-        b";",
-        b"\t",
-        b": ",
-    ),
-    *(
-        b"[",
-        b"]",
-        b"{",
-        b"}",
-        b"[]",
-        b"{}",
-        b"<",
-        b">",
-        b"#",
-        b"### ",
-        b"- ",
-        b"*a",
-        b"&a ",
-        b"---\n",
-    ),
-    *(b"null", b"true", b"NaN", b"1e999", b"9" * 5000, b"-0", b"\\ud800", b"\\u0000", b"http://["),
-    *("²".encode(), "٣".encode(), "\u2028".encode(), b"0000-00-00", b"[" * 2000, b" " * 5000),
+    *b"\\ \" ' | , ; [ ] { } [] {} < > # *a null true NaN 1e999 -0 \\ud800 \\u0000".split(),
+    *(b"", b"\0", b"\xff", b"\n", b"\n\n", b"\r", b"\t", b": ", b"### ", b"- ", b"&a ", b"---\n"),
+    *(b"http://[", b"0000-00-00", b"9" * 5000, b"[" * 2000, b" " * 5000),
+    *(character.encode() for character in "²٣\u2028"),
 ]
 
 
@@ -100,9 +72,6 @@ def fuzz(files, count, seed, folder):
 
 
 def real_files(shared):
-    import gzip
-    import json
-
     data = shared / "data"
     paths = [*(shared / "pages").glob("*.md"), ROOT / "data/muse-correction.toml"]
     paths += [p for p in data.glob("model-cards/*.md") if p.stat().st_size < 20_000]

@@ -10,6 +10,8 @@ from kg.vocab import PREFIXES
 
 SIZE_LIMIT = 100_000
 DEPTH_LIMIT = 40
+# The engine recurses along a chain such as 1+1+..., and a long one overflows its stack.
+TOKEN_LIMIT = 4000
 
 # Comments, strings and IRIs: where nothing is a variable, a bracket or a keyword.
 OPAQUE = (
@@ -17,6 +19,8 @@ OPAQUE = (
     r'|"""(?:[^"\\]|\\.|"(?!""))*+"""|"(?:[^"\\\n]|\\.)*+"'
     r"|'''(?:[^'\\]|\\.|'(?!''))*+'''|'(?:[^'\\\n]|\\.)*+'"
 )
+_TOKEN = r"[?$]?[\w:]+|\S"
+_DATA = r"(?i)(?<![\w?$:.-])VALUES[\s\w?$()]{1,1000}+\{[^{}]*+\}"
 _POSITION = r"error at (\d+):(\d+)\S*\s*(.*)"
 _UPDATE = (
     r"(?i)\s*(?:(?:PREFIX\s+[^\s:]*:|BASE)\s*)*+"
@@ -46,6 +50,11 @@ def check(query: str, allow_service: bool = False) -> None:
         depth = max(0, depth + (1 if bracket in "<<[({" else -1))
         if depth > DEPTH_LIMIT:
             raise QueryError(f"The query is nested deeper than the limit of {DEPTH_LIMIT} levels.")
+    if len(re.findall(_TOKEN, re.sub(_DATA, "", re.sub(OPAQUE, " _ ", query)))) > TOKEN_LIMIT:
+        raise QueryError(
+            f"The query has more than the limit of {TOKEN_LIMIT:,} terms and signs. "
+            "Put long lists in VALUES, where they do not count."
+        )
     if re.match(_UPDATE, bare):
         raise QueryError(
             "This is an update, and the graph is read-only. Change it with `kg build`."

@@ -28,8 +28,10 @@ def test_a_syntax_error_shows_where_it_is(sample):
         ("PREFIX a: <urn:a> DELETE WHERE { ?s ?p ?o }", "read-only"),
         ("ASK " + "{" * 5000 + "}" * 5000, "nested deeper"),
         ("ASK {} #" + "x" * 100_000, "longer than the limit"),
+        ("SELECT (" + "1+" * 40_000 + "1 AS ?x) {}", "terms and signs"),
+        ("ASK { " + "{} UNION " * 10_000 + "{} }", "terms and signs"),
     ],
-    ids=["update", "deep", "long"],
+    ids=["update", "deep", "long", "sum", "union"],
 )
 def test_refusals(sample, query, cause):
     with pytest.raises(KgError, match=cause):
@@ -61,4 +63,11 @@ def test_service_needs_a_flag_however_it_is_spelled(sample):
 def test_the_word_service_is_fine_elsewhere(sample):
     assert sample.sparql("SELECT ?service { BIND ('SERVICE <x>' AS ?service) } # service") == [
         {"service": "SERVICE <x>"}
+    ]
+
+
+def test_a_long_list_of_values_is_no_long_chain(sample):
+    values = " ".join(map(str, range(10_000)))
+    assert sample.sparql(f"SELECT (SUM(?x) AS ?n) {{ VALUES ?x {{ {values} }} }}") == [
+        {"n": 49_995_000}
     ]

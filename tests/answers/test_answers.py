@@ -87,9 +87,9 @@ def test_which_benchmark_is_meant(build):
         KgError, match=r"(?s)2 benchmarks match.*Speech on Net V2.*Vision on Net V2"
     ):
         kg.leaderboard("Net V2")
-    with pytest.raises(KgError, match="No benchmark matches.*Did you mean: Speech on Net V2"):
+    with pytest.raises(KgError, match=r"No benchmark matches.*Did you mean: Speech on Net V2"):
         kg.leaderboard("speach")
-    with pytest.raises(KgError, match='no metric "F2". Its metrics: "F1"'):
+    with pytest.raises(KgError, match=r'no metric "F2". Its metrics: "F1"'):
         kg.leaderboard("net", metric="F2")
 
 

@@ -57,7 +57,7 @@ def test_an_index_with_its_imports_is_one_source(kg, tmp_path):
 def test_an_import_stays_inside_the_folder(kg, tmp_path, wanted):
     write(tmp_path, {"outside.yml": COLLECTION, "zoo/index.yml": f"Import:\n- {wanted}\n"})
     (tmp_path / "zoo/link.yml").symlink_to(tmp_path / "outside.yml")
-    with pytest.raises(KgError, match="index.yml:1: the import .* is outside"):
+    with pytest.raises(KgError, match=r"index.yml:1: the import .* is outside"):
         kg.build(tmp_path / "zoo/index.yml")
 
 

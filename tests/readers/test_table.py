@@ -52,7 +52,7 @@ def test_a_file_from_a_spreadsheet_reads_as_the_clean_one(text):
 
 
 def test_another_encoding_must_be_named(build):
-    with pytest.raises(InputError, match="not UTF-8.*--encoding"):
+    with pytest.raises(InputError, match=r"not UTF-8.*--encoding"):
         summary(CLEAN.encode("cp1252"))
     for encoding in ("cp1252", "utf-16"):
         assert summary(CLEAN.encode(encoding), encoding=encoding) == summary(CLEAN)

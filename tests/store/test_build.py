@@ -61,7 +61,7 @@ def test_on_a_tie_the_later_build_wins_and_within_one_build_order_is_nothing(kg,
 
 def test_two_files_of_one_name_are_not_guessed_between(build):
     kg = build({"a/t.csv": table("A,1"), "b/t.csv": table("B,1")})
-    with pytest.raises(KgError, match='2 sources go by "t.csv"'):
+    with pytest.raises(KgError, match=r'2 sources go by "t.csv"'):
         kg.remove("t.csv")
     with pytest.raises(KgError, match="nothing was removed"):
         kg.remove(kg.sources()[0]["id"], "absent.csv")
