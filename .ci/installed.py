@@ -1,0 +1,33 @@
+"""Run by an installed copy's Python: it must hold every file, and do the main job."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import rdflib
+
+import kg
+
+CHECKOUT, INSTALLED = Path(__file__).parent.parent, Path(kg.__file__).parent
+
+
+def run(*arguments):
+    command = [Path(sys.executable).with_name("kg"), "--store", "store", *arguments]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
+
+
+assert INSTALLED.is_relative_to(sys.prefix)
+# A package that pyproject.toml forgets is left out in silence.
+for folder in ("kg", "data", "ontology", "queries"):
+    for path in (CHECKOUT / folder).rglob("*.*"):
+        name = path.relative_to(CHECKOUT / "kg" if folder == "kg" else CHECKOUT)
+        assert {"__pycache__", "parts"} & {*name.parts} or (INSTALLED / name).exists(), name
+
+run("build", "--sample")
+rows = json.loads(run("query", "provenance", "-p", "method=npo", "--format", "json"))
+assert (len(rows), len({row["reporting_paper"] for row in rows})) == (3, 2)
+run("validate")
+(stats,) = json.loads(run("stats", "--format", "json"))
+assert len(rdflib.Graph().parse(data=run("export"))) == stats["triples"]
+print("The installed copy does the main job.")

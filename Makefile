@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench fuzz
+
+demo: .venv/demo-installed
+	$(BIN)/kg build --sample
+	$(BIN)/kg provenance NPO
+	$(BIN)/kg export -o sample.ttl
+
+test: .venv/dev-installed
+	$(BIN)/pytest -q -n 2
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/dev-installed
+	@$(BIN)/python -m benchmarks $(PARTS)
+
+fuzz: .venv/dev-installed
+	$(BIN)/python -m benchmarks.fuzz 5000
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/demo-installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/dev-installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@

@@ -1,0 +1,108 @@
+"""Whole processes, timed in turns so that each side meets the same machine."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks import generate
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT.parent / "shared/data"
+ARCHIVE = DATA / "pwc/evaluation-tables.json.gz"
+_SCRATCH = tempfile.TemporaryDirectory(prefix="kg-bench-")
+SCRATCH = Path(_SCRATCH.name)
+# An installed program has its bytecode cached and its output buffered.
+_ENVIRONMENT = {
+    name: value
+    for name, value in os.environ.items()
+    if name not in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")
+}
+
+
+class Line(NamedTuple):
+    """A row of the printed table. `met` is None where there is no target."""
+
+    work: str
+    figures: str
+    target: str = ""
+    met: bool | None = None
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def _watch(pid, peaks, done):
+    """The memory of a process and its workers together."""
+    while not done.wait(0.25):
+        with suppress(psutil.Error):
+            family = [parent := psutil.Process(pid), *parent.children(recursive=True)]
+            peaks.append(sum(member.memory_info().rss for member in family))
+
+
+def python(*arguments):
+    peaks, done, start = [], threading.Event(), time.perf_counter()
+    with tempfile.TemporaryFile() as errors:
+        process = subprocess.Popen(
+            [sys.executable, *map(str, arguments)],
+            cwd=ROOT,
+            env=_ENVIRONMENT,
+            stdout=subprocess.DEVNULL,
+            stderr=errors,
+        )
+        threading.Thread(target=_watch, args=(process.pid, peaks, done), daemon=True).start()
+        process.wait()
+        seconds = time.perf_counter() - start
+        done.set()
+        errors.seek(0)
+        assert process.returncode == 0, errors.read().decode()
+    return Run(seconds, max(peaks, default=0) / 1e6)
+
+
+def kg(store, *arguments):
+    return python("-m", "kg", "--store", store, *arguments)
+
+
+def rival(*arguments):
+    return python(ROOT / "benchmarks/rivals.py", *arguments)
+
+
+def in_turns(rounds, *sides):
+    """Each side's median time and greatest memory."""
+    runs = zip(*([side() for side in sides] for _ in range(rounds)), strict=True)
+    return [
+        Run(median(run.seconds for run in side), max(run.megabytes for run in side))
+        for side in runs
+    ]
+
+
+def emptied(path):
+    shutil.rmtree(path, ignore_errors=True)
+    return path
+
+
+@cache
+def pages(count):
+    generate.write(folder := SCRATCH / f"pages-{count}", count)
+    return folder
+
+
+@cache
+def built(*sources):
+    """A store of these sources, and its N-Triples. Neither is to be changed."""
+    store = Path(tempfile.mkdtemp(dir=SCRATCH)) / "store"
+    kg(store, "build", *sources)
+    kg(store, "export", "-o", triples := store.with_suffix(".nt"))
+    return store, triples
