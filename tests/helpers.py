@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import click
 import pytest
 
 from kg import readers
+from kg.cli import cli
 from kg.records import Input, TableOptions
 
 ROOT = Path(__file__).parent.parent
@@ -27,6 +29,14 @@ def needs(present, what):
     """Skip without something from outside, except in CI, where all of it must be there."""
     if not present:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def commands(group=cli, path=()):
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        yield (*path, name)
+        if isinstance(command, click.Group):
+            yield from commands(command, (*path, name))
 
 
 def write(folder, files):

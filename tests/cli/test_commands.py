@@ -14,7 +14,7 @@ from wcwidth import width
 import kg
 from kg.cli import cli
 from kg.display.formats import FORMATS
-from tests.helpers import ENDLESS, KG, table, write
+from tests.helpers import ENDLESS, KG, commands, table, write
 from tests.world import P3
 
 # The columns that users' scripts depend on.
@@ -148,14 +148,6 @@ def test_construct_gives_turtle(run, sample_store):
 def test_a_missing_extra_is_named(run, sample_store, monkeypatch):
     monkeypatch.setitem(sys.modules, "scipy", None)
     assert "sotakg[analysis]" in run("analyze", "influence", store=sample_store).stderr
-
-
-def commands(group=cli, path=()):
-    for name in group.list_commands(None):
-        command = group.get_command(None, name)
-        yield (*path, name)
-        if isinstance(command, click.Group):
-            yield from commands(command, (*path, name))
 
 
 @pytest.mark.parametrize("path", list(commands()), ids=" ".join)
