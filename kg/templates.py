@@ -144,7 +144,8 @@ def listing() -> Rows:
     """Every bundled template, with its optional parameters in brackets."""
     rows = Rows(("name", "parameters", "summary"))
     for template in map(bundled, names()):
-        parameters = (name if template.needs(name) else f"[{name}]" for name in template.parameters)
+        ordered = sorted(template.parameters, key=lambda name: (not template.needs(name), name))
+        parameters = (name if template.needs(name) else f"[{name}]" for name in ordered)
         values = (template.name, " ".join(parameters), template.header["summary"])
         rows.append(dict(zip(rows.columns, values, strict=True)))
     return rows

@@ -51,7 +51,9 @@ def test_each_command_is_documented_with_its_flags(path):
     command = cli
     for name in path:
         command = command.get_command(None, name)
-    flags = {max(option.opts, key=len) for option in command.params if isinstance(option, click.Option)}
+    flags = {
+        max(option.opts, key=len) for option in command.params if isinstance(option, click.Option)
+    }
     assert f"`{' '.join(('kg', *path))}" in TEXTS["commands.md"]
     assert flags <= set(re.findall(r"--[\w-]+", TEXTS["commands.md"]))
 

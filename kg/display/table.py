@@ -63,6 +63,9 @@ def readable(row: Row) -> Row:
     for name, value in row.items():
         if "configuration" in name and value:
             changed[name] = in_words(value)
+        elif name in ("difference", "distance") and isinstance(value, float):
+            # Subtracting doubles leaves noise in the last digits.
+            changed[name] = float(f"{value:.9g}")
     if row.get("value_text") and (row["value"] is None or row.get("spread") is not None):
         changed["value"] = row["value_text"]
     return changed

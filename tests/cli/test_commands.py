@@ -6,13 +6,11 @@ import subprocess
 import sys
 import time
 
-import click
 import pytest
 import rdflib
 from wcwidth import width
 
 import kg
-from kg.cli import cli
 from kg.display.formats import FORMATS
 from tests.helpers import ENDLESS, KG, commands, table, write
 from tests.world import P3
