@@ -87,6 +87,12 @@ CASES = [
         one_page(ROW | {"value": 100}) | values(101),
     ),
     (
+        "percent-out-of-range",
+        one_page(ROW | {"value": -1}, metric="Accuracy against Humans"),
+        ("A", "p.md", "-1"),
+        one_page(ROW | {"value": 434}, metric="Median Human-Normalized Score"),
+    ),
+    (
         "sources-disagree",
         values(1) | {"u.csv": table("M0,2")},
         ("M0", None, "both 1 and 2"),
