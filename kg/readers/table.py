@@ -27,6 +27,7 @@ LIMIT = 64 * MIB
 
 _LONG = ("method", "metric", "value")
 _ABOUT_THE_ROW = ("task", "dataset", "benchmark", "paper", "origin_paper", "date", "code")
+_TOTALS = ("total", "totals", "grand total", "subtotal")
 _WIDE_HINT = "For a table with a column a metric, give --method-column and --metric-column."
 
 _Row = dict[str, str]
@@ -72,8 +73,8 @@ class _Table:
         self.header, self.wide, self.options = header, wide, options
         self.remarks: list[Remark] = []
         self.papers = Papers(self.remarks)
-        self.names = dict(zip(header.keys, header.names, strict=True))
         self.method = column_key(options.method_column or "method")
+        self.names = self._names()
         self.values = [column_key(name) for name in options.metric_columns] if wide else ["value"]
         known = {self.method, *self.values, *_ABOUT_THE_ROW, ""}
         if wide:
@@ -84,7 +85,8 @@ class _Table:
             known |= {"metric", "unit", "direction"}
             self.settings = [key for key in self.names if key not in known]
         self._check_header()
-        self.rows = list(self._rows(text))
+        self.rows = self._rows(text)
+        self._check_letter_case()
         texts = [row[key] for _, row in self.rows for key in self.values]
         # A spreadsheet separates with semicolons where the comma is the decimal mark.
         semicolons = header.delimiter == ";" and any("," in text for text in texts)
@@ -94,6 +96,24 @@ class _Table:
 
     def _remark(self, cause: str, line: int, dirty: bool = False) -> None:
         self.remarks.append(Remark(cause, Place(line), dirty))
+
+    def _names(self) -> dict[str, str]:
+        """What each column is called in the graph, whatever letter case the header is in."""
+        names = dict(zip(self.header.keys, self.header.names, strict=True))
+        if self.wide:
+            asked = (*self.options.metric_columns, *self.options.setting_columns)
+            return names | {column_key(name): label(name) for name in asked}
+        return names if names["value"] == "value" else {k: v.lower() for k, v in names.items()}
+
+    def _check_letter_case(self) -> None:
+        for key in ("task", "dataset", "metric", self.method):
+            spellings: dict[str, list[str]] = defaultdict(list)
+            for line, row in self.rows:
+                if (name := row.get(key, "")) not in (seen := spellings[name.casefold()]):
+                    seen.append(name)
+                    if name != seen[0]:
+                        cause = f'"{name[:60]}" and "{seen[0][:60]}" differ only in letter case'
+                        self._remark(f"{cause}, and are kept apart", line)
 
     def _check_header(self) -> None:
         keys = self.header.keys
@@ -116,6 +136,10 @@ class _Table:
                 self._remark(f"{cause}; quote a cell that holds the separator", line, dirty=True)
                 continue
             row = dict(zip(keys, cells + [""] * len(keys), strict=False))
+            if len(cells) == 1 or row[self.method].casefold().rstrip(":") in _TOTALS:
+                cause = f'passed over "{(row[self.method] or cells[0])[:60]}"'
+                self._remark(f"{cause}, which looks like a note or a total", line, dirty=True)
+                continue
             unnamed = unnamed or bool(row.get(""))
             rows.append((line, row))
         if unnamed:

@@ -14,6 +14,7 @@ _PLACEHOLDERS = {"", "n/a", "n.a.", "n.a", "na", "#n/a", "nan", ".nan", "null", 
 _PLACEHOLDERS |= {"not recorded", "not reported", "not available", "tbd", "tba"}
 _SUFFIXES = {"": 0, "k": 3, "K": 3, "M": 6, "B": 9}
 _FOOTNOTES = "*†‡§¶¹²³⁴⁵⁶⁷⁸⁹⁰ "
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 _PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]+)?")
 _DIGITS = r"[0-9.,]+(?:[ '’][0-9]{3}(?![0-9])[0-9.,]*)*(?:[eE][-+]?[0-9]{1,3})?"
@@ -74,7 +75,8 @@ def decimal_mark(texts: Iterable[str]) -> DecimalMark | None:
 
 
 def _undecorated(text: str) -> str:
-    """Text less emphasis and footnote marks, with one spelling of minus, ± and exponents."""
+    """Text less emphasis and footnote marks, with one spelling of digits, signs and exponents."""
+    text = text.translate(_FULL_WIDTH)
     text = re.sub(r"\\(?:textbf|mathbf|textit|underline|emph)\{([^{}]*)\}", r"\1", text)
     text = re.sub(r"</?(?:b|i|u|em|strong)>|<sup>[^<0-9]*</sup>|\[\^?\w{1,3}\]$|\*\*|\$", "", text)
     text = re.sub(r"\+/?-|\\pm", "±", re.sub("[−–]", "-", text)).replace("\\%", "%")

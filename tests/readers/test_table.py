@@ -43,9 +43,10 @@ def test_lines_that_differ_only_in_metric_are_one_result():
         re.sub(r"(?<=;)(\d\d?)\.(\d\d?)\b", r"\1,\2", CLEAN.replace(",", ";")),
         "\ufeffMy results,,,\n,,,\n" + CLEAN.replace("\n", "\r\n,,,\r\n"),
         CLEAN.replace("task,dataset", "Task, DATASET").replace("origin_paper", "Origin Paper"),
+        re.sub("^.*", lambda header: header[0].upper(), CLEAN),
         CLEAN.replace("2020-03-24", "24/03/2020").replace("higher", "Higher is better"),
     ],
-    ids=["tabs", "semicolons", "title and empty rows", "letter case", "spellings"],
+    ids=["tabs", "semicolons", "title and empty rows", "letter case", "capitals", "spellings"],
 )
 def test_a_file_from_a_spreadsheet_reads_as_the_clean_one(text):
     assert summary(text) == summary(CLEAN)
@@ -75,6 +76,23 @@ def test_wide_form_lists_the_columns_that_it_leaves_out():
         ((("size", "384"),), [81]),
     ]
     assert [remark.cause for remark in document.remarks] == ["left out the columns params"]
+
+
+def test_wide_form_spells_columns_as_asked_and_passes_over_a_total_and_a_note():
+    text = "METHOD,TOP1\nnet,80\nuntested,\nTotal,80\nSource: our runs\n"
+    document = read(text, task="T", dataset="D", metric_columns=("Top1",))
+    assert [(r.method, [s.metric for s in r.scores]) for r in document.benchmarks[0].results] == [
+        ("net", ["Top1"]),
+        ("untested", []),
+    ]
+    assert [remark.place.line for remark in document.remarks if remark.dirty] == [4, 5]
+
+
+def test_names_that_differ_only_in_letter_case_get_one_warning():
+    document = read(table("Net,1", "net,2", "net,3"), "t.csv")
+    assert [(remark.place.line, remark.cause) for remark in document.remarks] == [
+        (3, '"net" and "Net" differ only in letter case, and are kept apart')
+    ]
 
 
 @pytest.mark.parametrize(
