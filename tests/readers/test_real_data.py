@@ -14,6 +14,8 @@ def archive(shared, tmp_path_factory):
 
 
 def test_the_archive(archive):
+    # Of 24,169 values, 13 are in rows that normalising merges, and 92 are placeholders.
+    assert pick(archive.stats(), "benchmarks results scores") == [(2733, 15510, 24169 - 13 - 92)]
     rows = archive.leaderboard("WikiText-103", metric="Test perplexity")
     assert pick(rows[:1], "rank method value direction") == [(1, "Megatron-LM", 10.81, "lower")]
     assert not archive.sparql("ASK { ?method kg:originPaper ?paper }")[0]["ask"]
