@@ -58,7 +58,8 @@ def _in_rdflib(graph, query, limit):
     signal.signal(signal.SIGALRM, stop)
     signal.setitimer(signal.ITIMER_REAL, limit, 1)
     try:
-        return _timed(1, lambda: list(graph.query(query)))
+        # Without iter, list asks for a length and hides a TypeError as an empty answer.
+        return _timed(1, lambda: list(iter(graph.query(query))))
     except _OutOfTime:
         return limit, None
     finally:
@@ -96,21 +97,26 @@ def commands():
 def beside_rdflib():
     store, triples = built(pages(1000))
     graph, theirs, gains, stopped = KnowledgeGraph(store), rdflib.Graph().parse(triples), {}, 0
-    hardest = _hardest(graph)
+    hardest, failed = _hardest(graph), []
     pair = {key: hardest[key] for key in "ab"}
     for name, template, given in [*_cases(graph), ("compare", templates.bundled("pairs"), pair)]:
         if name == "compare":
             seconds, rows = _timed(3, graph.compare, **given)
         else:
             seconds, rows = _timed(3, graph.query, template.name, **given)
-        beside, found = _in_rdflib(theirs, template.bind(given), max(PATIENCE, 20 * seconds))
+        try:
+            beside, found = _in_rdflib(theirs, template.bind(given), max(PATIENCE, 20 * seconds))
+        except TypeError:  # rdflib's MIN cannot compare two errors
+            failed.append(f"`{name}`")
+            continue
         gains[name], stopped = beside / seconds, stopped + (found is None)
         print(f"{name}: {seconds:.3f} s, {rows} rows; {beside:.3f} s, {found}", file=sys.stderr)
     least, middle = min(gains, key=gains.get), median(gains.values())
     yield Line(
         f"{len(gains)} queries beside rdflib, 1,000 pages",
         f"at least **{middle:.0f}** times faster at the median (rdflib was stopped on {stopped}); "
-        f"least gain {gains[least]:.1f}, on `{least}`",
+        f"least gain {gains[least]:.1f}, on `{least}`"
+        + (f"; left out, since rdflib fails on them: {', '.join(failed)}" if failed else ""),
         "each faster; median at least 10",
         gains[least] > 1 and middle >= 10,
     )
