@@ -29,13 +29,21 @@ class Draft:
             self._queued.popleft().result()
         self._queued.append(self._thread.submit(work))
 
-    def add(self, statements: list[str]) -> None:
-        text = "".join(statements).encode()
+    def add(self, statements: list[str], threads: int) -> None:
+        """More threads finish sooner where cores are free, but leave the engine more to merge."""
+        texts = ["".join(statements[start::threads]).encode() for start in range(threads)]
+        self._do(lambda: self._load(texts))
+
+    def _load(self, texts: list[bytes]) -> None:
         # Lenient: kg.identity has already checked every IRI.
-        if len(text) < _BULK_FROM:
-            self._do(lambda: self._engine[0].load(text, RdfFormat.N_TRIPLES, lenient=True))
-        else:
-            self._do(lambda: self._engine[0].bulk_load(text, RdfFormat.N_TRIPLES, lenient=True))
+        def bulk(text: bytes) -> None:
+            self._engine[0].bulk_load(text, RdfFormat.N_TRIPLES, lenient=True)
+
+        if sum(map(len, texts)) < _BULK_FROM:
+            self._engine[0].load(b"".join(texts), RdfFormat.N_TRIPLES, lenient=True)
+            return
+        with ThreadPoolExecutor(len(texts)) as pool:
+            list(pool.map(bulk, texts))
 
     def remove(self, statements: list[str]) -> None:
         update = f"DELETE DATA {{\n{''.join(statements)}}}"

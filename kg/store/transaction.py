@@ -98,13 +98,14 @@ class Transaction:
         self._texts |= statements
         # Small batches at first set the engine to work early; large ones cost it less merging.
         if len(self._texts) >= min(BATCH, max(BATCH // 8, self._churn // 3)):
-            self._send()
+            # While many small files are read, the workers keep the cores busy.
+            self._send(threads=2 if len(statements) >= BATCH // 8 else 1)
 
     def _opened(self) -> Draft:
         self._draft = self._draft or Draft(self._folder.generation(self._number), self._base)
         return self._draft
 
-    def _send(self) -> None:
+    def _send(self, threads: int = 2) -> None:
         for known in self.ledger.count(self._hashes):
             self._texts.pop(known, None)
         fresh = list(self._texts.values())
@@ -112,7 +113,7 @@ class Transaction:
         self._size += len(fresh)
         self._churn += len(fresh)
         for start in range(0, len(fresh), BATCH):
-            self._opened().add(fresh[start : start + BATCH])
+            self._opened().add(fresh[start : start + BATCH], threads)
 
     def _rebuild(self) -> None:
         self.close()
