@@ -97,26 +97,21 @@ def commands():
 def beside_rdflib():
     store, triples = built(pages(1000))
     graph, theirs, gains, stopped = KnowledgeGraph(store), rdflib.Graph().parse(triples), {}, 0
-    hardest, failed = _hardest(graph), []
+    hardest = _hardest(graph)
     pair = {key: hardest[key] for key in "ab"}
     for name, template, given in [*_cases(graph), ("compare", templates.bundled("pairs"), pair)]:
         if name == "compare":
             seconds, rows = _timed(3, graph.compare, **given)
         else:
             seconds, rows = _timed(3, graph.query, template.name, **given)
-        try:
-            beside, found = _in_rdflib(theirs, template.bind(given), max(PATIENCE, 20 * seconds))
-        except TypeError:  # rdflib's MIN cannot compare two errors
-            failed.append(f"`{name}`")
-            continue
+        beside, found = _in_rdflib(theirs, template.bind(given), max(PATIENCE, 20 * seconds))
         gains[name], stopped = beside / seconds, stopped + (found is None)
         print(f"{name}: {seconds:.3f} s, {rows} rows; {beside:.3f} s, {found}", file=sys.stderr)
     least, middle = min(gains, key=gains.get), median(gains.values())
     yield Line(
         f"{len(gains)} queries beside rdflib, 1,000 pages",
         f"at least **{middle:.0f}** times faster at the median (rdflib was stopped on {stopped}); "
-        f"least gain {gains[least]:.1f}, on `{least}`"
-        + (f"; left out, since rdflib fails on them: {', '.join(failed)}" if failed else ""),
+        f"least gain {gains[least]:.1f}, on `{least}`",
         "each faster; median at least 10",
         gains[least] > 1 and middle >= 10,
     )
