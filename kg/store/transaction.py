@@ -97,9 +97,10 @@ class Transaction:
         self._hashes += statements
         self._texts |= statements
         # Small batches at first set the engine to work early; large ones cost it less merging.
-        if len(self._texts) >= min(BATCH, max(BATCH // 8, self._churn // 3)):
+        smallest = BATCH // 8
+        if len(self._texts) >= min(BATCH, max(smallest, self._churn // 3)):
             # While many small files are read, the workers keep the cores busy.
-            self._send(threads=2 if len(statements) >= BATCH // 8 else 1)
+            self._send(threads=2 if len(statements) >= smallest else 1)
 
     def _opened(self) -> Draft:
         self._draft = self._draft or Draft(self._folder.generation(self._number), self._base)
