@@ -91,6 +91,7 @@ class Result:
     In a paper's own table, `cites` is the paper that the row cites, and `is_own` marks "Ours".
     `also_cites` has every paper that the row itself cites. `cites_its_origin` is false where the
     citation is for a part of the name, or for the place that the numbers came from.
+    A row that `is_ablation` only varies a part or a setting of its method.
     A model card's `repository` tells its model from others of the same name.
     """
 
@@ -109,6 +110,7 @@ class Result:
     cites_its_origin: bool = True
     is_own: bool = False
     repository: str | None = None
+    is_ablation: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,13 +124,21 @@ class Metric:
 
 
 @dataclass(frozen=True, slots=True)
+class Context:
+    """The text around a table. `headings` come nearest first, and `sentences` refer to it."""
+
+    caption: str = ""
+    headings: tuple[str, ...] = ()
+    sentences: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Benchmark:
     """Known by `iri` if there is one, else by task and dataset.
 
     A score's metric need not be among `metrics`, and a name may occur there twice. `identifier`
-    is an ID that several sources may share. `context` is the text around a table that names no
-    task, the nearest first. A paper's has its caption, heading and abstract, and then the names
-    of the paper's columns of dev numbers.
+    is an ID that several sources may share. `context` is given for a table that names no task.
+    `number` is the one that its paper gives it.
     """
 
     task: str | None
@@ -139,7 +149,8 @@ class Benchmark:
     title: str | None = None
     description: str | None = None
     identifier: str | None = None
-    context: tuple[str, ...] = ()
+    context: Context | None = None
+    number: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +165,33 @@ class CatalogueEntry:
     url: str | None = None
     code: str | None = None
     short_names: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Naming:
+    """A place where a paper ties the name of a method or a dataset to a paper, perhaps itself.
+
+    `sign` says how. It is "cited-in-row" or "cited-in-text" for another's. For its own it is
+    "titled", "announced", "abbreviated", "marked" or "possessed". `long_name` is what an
+    abbreviation stands for, and `quote` has the words that show it.
+    """
+
+    name: str
+    paper: str
+    sign: str
+    place: Place
+    quote: str
+    long_name: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Prose:
+    """What a paper's text says. `sentences` are those that tell how it was evaluated."""
+
+    paper: str
+    abstract: str = ""
+    sentences: tuple[str, ...] = ()
+    namings: tuple[Naming, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -242,8 +280,31 @@ class Difference:
     names: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class MeasureCorrection:
+    """What a table measures, or its one `column`. `parts` has those that are set, by their names."""
+
+    benchmark: str
+    column: str | None
+    parts: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class DatasetCorrection:
+    """A row for the catalogue of datasets."""
+
+    name: str
+    aliases: tuple[str, ...] = ()
+    task: str | None = None
+    metric: str | None = None
+    split: str | None = None
+    subsets: tuple[str, ...] = ()
+
+
 Claim = (
-    DirectionCorrection
+    MeasureCorrection
+    | DatasetCorrection
+    | DirectionCorrection
     | RoleCorrection
     | PaperCorrection
     | NameCorrection
@@ -287,3 +348,4 @@ class Document:
     remarks: tuple[Remark, ...] = ()
     readings: tuple[Remark, ...] = ()
     attribution: Literal["stated", "linked", "zoo"] = "stated"
+    prose: Prose | None = None

@@ -27,13 +27,17 @@ PREFIXES = {
 # The first path segment of each kind of minted node.
 NODE_KINDS = (
     "benchmark",
+    "concept",
     "correction",
     "dataset",
     "evidence",
     "finding",
     "method",
     "metric",
+    "name",
+    "naming",
     "paper",
+    "ranking",
     "result",
     "score",
     "setting",

@@ -1,10 +1,11 @@
 """Whether a paper's own tables hold a number that the archive links to it."""
 
-import re
 from collections.abc import Sequence
 
-from kg.lexicon.datasets import names_of, words_of
+from kg.lexicon import catalogue, words
+from kg.lexicon.headings import read
 from kg.lexicon.methods import parse, spelling
+from kg.lexicon.phrases import words_in
 from kg.mapping.facts import Printed
 from kg.parsing.precision import agree, printed, significant_digits
 
@@ -13,7 +14,10 @@ _MANY = 50
 
 
 def _names(tables: Sequence[Printed], dataset: str) -> bool:
-    wanted = {word for name in names_of(dataset) for word in words_of(name).telling}
+    known = (catalogue.datasets()[name] for name in read(dataset).names("dataset"))
+    names = [dataset, *(name for one in known for name in (one.name, *one.aliases))]
+    found = {word.key for name in names for word in words_in(name) if word.key.isalpha()}
+    wanted = {word for word in found if len(word) > 1} - words("filler") - words("plain")
     return not wanted or any(not wanted.isdisjoint(table.words) for table in tables)
 
 
@@ -31,7 +35,7 @@ def paper_check(tables: Sequence[Printed], name: str, text: str, dataset: str | 
     if not printed(text):
         return None
     rows = [row for table in tables for row in table.rows]
-    key, word = spelling(name), re.sub(r"\d.*", "", "".join(parse(name).head[:1]).casefold())
+    key, word = spelling(name), parse(name).family
     same = [value for row, values in rows if spelling(row) == key for value in values]
     kin = [
         value

@@ -7,7 +7,6 @@ from kg.derive.benchmarks import Spelling, Summary
 from kg.derive.rule import Derived, Facts, Rule, connected, fixes, not_kept_apart
 from kg.identity import name_key
 from kg.lexicon.aliases import alias_key, spelling_key
-from kg.lexicon.datasets import core_of, names_of, words_of
 from kg.mapping.facts import Column, Fact, Listing
 from kg.mapping.terms import about, link, text
 
@@ -20,26 +19,6 @@ class Member(Fact, frozen=True):
 
     benchmark: str
     metrics: tuple[tuple[str, str, str | None], ...]
-
-
-class Placed(Member, frozen=True):
-    """Under a board: the columns that kg.derive.placement puts on it."""
-
-
-class Known(Fact, frozen=True):
-    """Under "dataset WORD", for each telling word of a board's dataset.
-
-    `datasets` are all its names, `metrics` each metric's name and leading metric, and `first` the
-    ranking that it opens with.
-    """
-
-    board: str
-    members: tuple[str, ...]
-    task: str
-    datasets: tuple[str, ...]
-    results: int
-    metrics: tuple[tuple[str, str], ...]
-    first: str | None
 
 
 def has_no_task(facts: Facts, benchmark: str) -> bool:
@@ -89,16 +68,6 @@ def derive(benchmark: str, facts: Facts) -> Derived:
     for member, found in listings.items():
         metrics = sorted({column.metric for listing in found for column in listing.columns})
         yield benchmark, Member(member, tuple((metric, *leads[metric]) for metric in metrics))
-    if own.task and own.dataset:
-        columns = (c for found in listings.values() for one in found for c in one.columns)
-        names = tuple(sorted({(column.name, leads[column.metric][0]) for column in columns}))
-        results = sum(facts(Summary, member)[0].results for member in members)
-        datasets = (facts(Summary, member)[0].dataset or own.dataset for member in members)
-        spelled = tuple(dict.fromkeys(name for dataset in datasets for name in names_of(dataset)))
-        first = next((leads[c.metric][0] for one in listings[benchmark] for c in one.columns), None)
-        known = Known(benchmark, tuple(members), own.task, spelled, results, names, first)
-        words = {word for name in spelled for word in (*words_of(name).telling, core_of(name))}
-        yield from ((f"dataset {word}", known) for word in words)
 
 
 def _basis(own: Summary, leader: Summary, is_corrected: bool) -> str:

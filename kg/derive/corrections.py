@@ -66,6 +66,10 @@ def _missing(fix: Fix, facts: Facts) -> list[str]:
     match kind:
         case "direction":
             return metrics(first, fix.things[1:], False)
+        case "measure" if not fix.things[1]:
+            return [] if facts(Listing, first) else [first]
+        case "measure":
+            return metrics(first, fix.things[1:], False)
         case "same_metric":
             return metrics(fix.value or "", fix.things, True)
         case "different metrics":

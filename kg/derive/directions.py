@@ -8,9 +8,9 @@ from kg.derive.ranking import Part, Ranking
 from kg.derive.roles import role_of_result
 from kg.derive.rule import Derived, Facts, disagreement, finding, fixes, least
 from kg.identity import name_key
-from kg.lexicon.directions import direction_of, usual_direction
+from kg.lexicon import catalogue
+from kg.lexicon.directions import direction_of, stated_direction, usual_direction
 from kg.mapping.facts import Fix
-from kg.mapping.terms import about, text
 
 _FORGETTING = re.compile(r"forg[eo]t|unlearn|memori[sz]|verbmem|\bd_?f\b")
 _NOT_FORGETTING = re.compile(r"retain|utility|\bd_?r\b")
@@ -28,13 +28,24 @@ def _corrections(facts: Facts, part: Part) -> list[Fix]:
 
 
 def effective(ranking: Ranking, facts: Facts) -> Direction:
-    """A correction beats a declaration, which beats the name, which beats the order of rows."""
+    """A correction beats a declaration, which beats the name, which beats the order of rows.
+
+    A paper's header may name only a dataset, so what the column measures comes before its name.
+    """
     columns = [column for part in ranking.parts for column in part.columns]
+    in_papers = [p for p in ranking.parts if p.scores and p.scores[0].listing.kind == "paper"]
+    printed = {part.metric for part in in_papers}
+    is_alone = len(ranking.parts) == 1
+    metric = ranking.measure.metric or ""
+    known = catalogue.metric_named(metric)
     for basis, claims in (
         ("corrected", {fix.value for part in ranking.parts for fix in _corrections(facts, part)}),
         ("declared", {column.declared for column in columns}),
-        ("inferred-from-name", {direction_of(column.name) for column in columns}),
+        ("inferred-from-name", {direction_of(c.name) for c in columns if c.metric not in printed}),
         ("inferred-from-order", {column.by_order for column in columns}),
+        ("inferred-from-name", {stated_direction(ranking.parts[0].name)} if is_alone else set()),
+        ("inferred-from-measure", {known.better if known else direction_of(metric)}),
+        ("inferred-from-name", {direction_of(part.name) for part in in_papers}),
     ):
         if ways := claims - {None}:
             return (
@@ -44,10 +55,7 @@ def effective(ranking: Ranking, facts: Facts) -> Direction:
 
 
 def derive(ranking: Ranking, direction: Direction, facts: Facts) -> Derived:
-    for part in ranking.parts:
-        yield about(
-            part.metric, direction=text(direction.better), directionBasis=text(direction.basis)
-        )
+    for part in (part for part in ranking.parts if part.has_the_first_score):
         if len(part.columns) > 1 or direction.basis == "conflicting":
             yield from _disagreements(ranking, part, direction, facts)
         if direction.basis == "corrected":

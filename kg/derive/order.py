@@ -7,13 +7,13 @@ from kg.derive import (
     introductions,
     methods,
     papers,
-    placement,
     rankings,
     results,
     roles,
     sources,
     titles,
 )
+from kg.derive.measures import columns, concepts, joins, resolution, tables
 
 RULES = (
     sources.RULE,
@@ -23,8 +23,12 @@ RULES = (
     methods.RULE,
     benchmarks.RULE,
     boards.RULE,
-    placement.RULE,
     roles.RULE,
+    columns.RULE,
+    resolution.RULE,
+    joins.RULE,
+    concepts.RULE,
+    tables.RULE,
     rankings.RULE,
     results.RULE,
     corrections.RULE,

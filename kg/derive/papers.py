@@ -72,6 +72,11 @@ def derive(paper: str, facts: Facts) -> Derived:
         key=lambda seen: f"{seen}-13",
         default=None,
     )
+    is_corrected = any(fix.detail for fix in corrections)
+    venue_year = day[:4] if day else None
+    # A bibliography gives the year of the proceedings, and the ID the month of the preprint.
+    if not is_corrected and first_seen and (not day or first_seen[:4] < day[:4] or len(day) == 4):
+        day = first_seen
     yield (
         paper,
         Work(
@@ -102,6 +107,7 @@ def derive(paper: str, facts: Facts) -> Derived:
         title=text(title),
         titleBasis=text(basis),
         date=date(day),
+        mainYear=text(venue_year),
         mainAuthors=text(max((t.authors or "" for t in titled), key=len)),
         mainVenue=text(next((t.venue for t in titled if t.venue), None)),
     )

@@ -1,11 +1,11 @@
 """One ranking, as the rules about rankings see it: its metrics, and all their scores."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg.derive.benchmarks import label_of
-from kg.derive.boards import Member
+from kg.derive.measures.measure import Measure, Ranked, Share
 from kg.derive.rule import Facts
 from kg.mapping.facts import Cell, Column, Entry, Listing
 
@@ -17,7 +17,10 @@ class Scored(NamedTuple):
 
 
 class Part(NamedTuple):
-    """One recorded metric of a ranking, with what each source says of it."""
+    """A recorded metric's scores on a ranking, with what each source says of the metric.
+
+    `is_whole` if the metric has no score on any other ranking.
+    """
 
     metric: str
     name: str
@@ -27,12 +30,19 @@ class Part(NamedTuple):
     file: str
     columns: list[Column]
     scores: list[Scored]
+    is_whole: bool
+    has_the_first_score: bool
+    placed: Ranked
 
 
 class Ranking(NamedTuple):
-    """The leading metric comes first in `parts`."""
+    """The leading metric comes first in `parts`. `name` and `metric_name` are its labels."""
 
+    iri: str
     board: str
+    name: str
+    metric_name: str
+    measure: Measure
     parts: list[Part]
 
     @property
@@ -40,31 +50,50 @@ class Ranking(NamedTuple):
         return [scored for part in self.parts for scored in part.scores]
 
 
-def scores_by_ranking(facts: Facts, board: str) -> dict[str, list[Scored]]:
-    """A board's scores before any table is placed on it, by their leading metric."""
-    return {
-        one.parts[0].metric: one.scores for one in rankings_of(facts, board, facts(Member, board))
-    }
+class _Recorded:
+    """One benchmark's columns and scores, by their metric."""
 
-
-def rankings_of(facts: Facts, board: str, members: Iterable[Member]) -> list[Ranking]:
-    parts: dict[str, list[Part]] = defaultdict(list)
-    for member in members:
-        columns: dict[str, list[Column]] = defaultdict(list)
-        scores: dict[str, dict[str, Scored]] = defaultdict(dict)
-        for listing in (listings := facts(Listing, member.benchmark)):
+    def __init__(self, facts: Facts, benchmark: str) -> None:
+        listings = facts(Listing, benchmark)
+        self.label, self.file = label_of(facts, benchmark), min(one.file for one in listings)
+        self.columns: dict[str, list[Column]] = defaultdict(list)
+        self.scores: dict[str, dict[str, Scored]] = defaultdict(dict)
+        for listing in listings:
             for column in listing.columns:
-                columns[column.metric].append(column)
+                self.columns[column.metric].append(column)
             for entry in listing.entries:
                 for cell in entry.cells:
-                    known = scores[cell.metric].get(cell.score)
+                    known = self.scores[cell.metric].get(cell.score)
                     if not known or cell.evidence < known.cell.evidence:
-                        scores[cell.metric][cell.score] = Scored(cell, entry, listing)
-        about = (member.benchmark, label_of(facts, member.benchmark), min(x.file for x in listings))
-        for metric, lead, basis in member.metrics:
-            said, found = columns[metric], list(scores[metric].values())
-            parts[lead].append(Part(metric, said[0].name, basis, *about, said, found))
-    return [
-        Ranking(board, sorted(found, key=lambda part: (part.metric != lead, part.metric)))
-        for lead, found in parts.items()
-    ]
+                        self.scores[cell.metric][cell.score] = Scored(cell, entry, listing)
+
+    def part(self, share: Share, basis: str | None, placed: Ranked) -> Part:
+        every = self.scores[share.metric]
+        scores = [every[score] for score in (every if share.scores is None else share.scores)]
+        about = (share.benchmark, self.label, self.file, self.columns[share.metric])
+        is_whole = share.scores is None
+        is_first = share.scores is None or share.scores[0] == min(every)
+        return Part(share.metric, share.name, basis, *about, scores, is_whole, is_first, placed)
+
+
+def rankings_of(facts: Facts, key: str) -> Iterator[Ranking]:
+    """Those that are filed under a board, or the one that is filed under its own IRI."""
+    members: dict[str, list[Ranked]] = defaultdict(list)
+    for ranked in facts(Ranked, key):
+        members[ranked.ranking].append(ranked)
+    recorded: dict[str, _Recorded] = {}
+    for iri, found in members.items():
+        found.sort(key=lambda one: (not one.is_lead, one.shares[0].metric, one.shares[0].scores or ()))
+        parts = []
+        for placed in found:
+            for share in placed.shares:
+                if share.benchmark not in recorded:
+                    recorded[share.benchmark] = _Recorded(facts, share.benchmark)
+                basis = share.basis if placed.is_lead else placed.basis
+                parts.append(recorded[share.benchmark].part(share, basis, placed))
+        lead = found[0]
+        is_one_measure = all(one.measure == lead.measure for one in found)
+        measure = lead.measure if is_one_measure else Measure()
+        name = lead.name or label_of(facts, lead.board)
+        metric_name = (lead.name and measure.metric) or parts[0].name
+        yield Ranking(iri, lead.board, name, metric_name, measure, parts)

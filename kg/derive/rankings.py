@@ -1,32 +1,81 @@
-"""Each ranking of a board, put to the rules that need all its scores at once."""
+"""Each ranking, put to the rules that need all its scores at once."""
 
 from kg.derive import directions, repeats, scales
-from kg.derive.benchmarks import label_of
-from kg.derive.boards import Member, Placed
-from kg.derive.ranking import rankings_of
+from kg.derive.directions import Direction
+from kg.derive.measures.measure import Ranked
+from kg.derive.ranking import Ranking, rankings_of
 from kg.derive.rule import Derived, Facts, Rule
-from kg.mapping.terms import about, link, text
+from kg.mapping.terms import about, link, text, typed
+from kg.vocab import KG
 
 
-def derive(board: str, facts: Facts) -> Derived:
-    name = label_of(facts, board)
-    for ranking in rankings_of(facts, board, (*facts(Member, board), *facts(Placed, board))):
-        lead = link(ranking.parts[0].metric)
-        for part in ranking.parts:
-            match = lead if part.basis else None
-            yield about(
-                part.metric,
-                board=link(board),
-                boardName=text(name),
-                boardMetricName=text(ranking.parts[0].name),
-                boardMetric=lead,
-                skos_exactMatch=match,
-                boardBasis=text(part.basis),
-            )
+def derive(key: str, facts: Facts) -> Derived:
+    for ranking in rankings_of(facts, key):
         direction = directions.effective(ranking, facts)
+        yield from _metrics(ranking, direction)
         yield from directions.derive(ranking, direction, facts)
-        yield from scales.derive(ranking, direction.better)
-        yield from repeats.derive(ranking, facts)
+        if ranking.scores:
+            scaled = scales.scaled(ranking)
+            yield from _itself(ranking, direction)
+            yield from scales.derive(ranking, direction.better, scaled)
+            yield from repeats.derive(ranking, scaled, facts)
 
 
-RULE = Rule(derive, (Member, Placed))
+def _itself(ranking: Ranking, direction: Direction) -> Derived:
+    measure, lead = ranking.measure, ranking.parts[0]
+    yield about(
+        ranking.iri,
+        rdf_type=f"<{KG}Ranking>",
+        leadBenchmark=link(ranking.board),
+        leadMetric=link(lead.metric),
+        rankingName=text(ranking.name),
+        metricName=text(ranking.metric_name),
+        datasetName=text(measure.dataset),
+        split=text(measure.split),
+        protocolName=text(measure.protocol),
+        better=text(direction.better),
+        betterBasis=text(direction.basis),
+        scoreCount=typed(len(ranking.scores), "integer"),
+    )
+    node = link(ranking.iri)
+    for part in ranking.parts:
+        reason = text(part.placed.reason)
+        if part.is_whole and part.scores:
+            yield about(part.metric, measureReason=reason)
+        for cell, _, _ in part.scores:
+            yield about(
+                cell.score,
+                ranking=node,
+                ablationOf=link(part.placed.ablation_of),
+                measureReason=None if part.is_whole else reason,
+            )
+
+
+def _metrics(ranking: Ranking, direction: Direction) -> Derived:
+    """A metric whose scores lie on several rankings matches no other, and is on no other's board.
+
+    The ranking that has its first score speaks for it.
+    """
+    whole = [part for part in ranking.parts if part.is_whole]
+    for part in ranking.parts:
+        if part.is_whole:
+            board, name, metric_name, lead = ranking.board, ranking.name, ranking.metric_name, whole[0]
+        elif part.has_the_first_score:
+            board, name, metric_name, lead = part.benchmark, part.label, part.name, part
+        else:
+            continue
+        is_led = lead.metric != part.metric
+        yield about(
+            part.metric,
+            board=link(board),
+            boardName=text(name),
+            boardMetricName=text(metric_name),
+            boardMetric=link(lead.metric),
+            skos_exactMatch=link(lead.metric) if is_led else None,
+            boardBasis=text(part.basis or "measure") if is_led else None,
+            direction=text(direction.better),
+            directionBasis=text(direction.basis),
+        )
+
+
+RULE = Rule(derive, (Ranked,))

@@ -1,48 +1,143 @@
-"""One method's several numbers on a ranking: which repeat another, and which its origin gives."""
+"""One model's several numbers on a ranking: which is its first printing, and which repeat that."""
 
 from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from kg.derive.methods import Traced
 from kg.derive.papers import work_of
 from kg.derive.ranking import Part, Ranking, Scored
 from kg.derive.rule import Derived, Facts, finding
-from kg.lexicon.methods import points_nowhere, spelling
+from kg.lexicon.methods import Name, parse, points_nowhere
+from kg.lexicon.trust import trust_in
 from kg.mapping.terms import about, link, typed
 from kg.parsing.precision import agree
 
-_TRUST = {"stated": 0, "linked": 1, "zoo": 2}
+_MOST_RIVALS = 20
 
 
-def derive(ranking: Ranking, facts: Facts) -> Derived:
-    by_name: dict[str, list[Scored]] = defaultdict(list)
-    for scored in ranking.scores:
-        by_name[spelling(scored.entry.name)].append(scored)
-    for scores in by_name.values():
-        if not points_nowhere(scores[0].entry.name):
-            own = _against_the_origin(scores, facts)
-            yield from (
-                about(score, matchesOrigin=typed(str(same).lower(), "boolean"))
-                for score, (same, _) in own.items()
-            )
-            if len(scores) > 1:
-                yield from _differences(ranking, scores, own)
-                yield from _repeats(scores, {score for score, (_, is_own) in own.items() if is_own})
+class _Printed(NamedTuple):
+    """A score of a model that has a name. `paper` is None for one that a zoo measured."""
+
+    scored: Scored
+    name: Name
+    value: float
+    origin: str | None
+    paper: str | None
+    date: str | None
+
+    @property
+    def score(self) -> str:
+        return self.scored.cell.score
+
+    @property
+    def is_stated(self) -> bool:
+        return self.scored.listing.attribution == "stated"
+
+    @property
+    def is_own(self) -> bool:
+        return self.paper is not None and self.paper == self.origin
+
+
+def derive(ranking: Ranking, rescaled: Mapping[str, float], facts: Facts) -> Derived:
+    printed = [
+        _printed(scored, rescaled.get(scored.cell.score, scored.cell.value), facts)
+        for scored in ranking.scores
+        if scored.cell.value is not None and not points_nowhere(scored.entry.name)
+    ]
+    by_value: dict[float, list[_Printed]] = defaultdict(list)
+    by_model: dict[tuple[str, str], list[_Printed]] = defaultdict(list)
+    for one in printed:
+        by_value[one.value].append(one)
+        if one.origin:
+            by_model[one.origin, one.name.model].append(one)
+    vouched: set[str] = set()
+    for equal in by_value.values():
+        for first, *later in _printings(equal):
+            yield from _traced(first, later)
+            if any(one.is_own and one.is_stated for one in (first, *later)):
+                vouched.update(one.score for one in (first, *later))
+    for same in by_model.values():
+        yield from _against_the_origin(ranking, same, vouched)
     for part in ranking.parts:
         yield from _two_values(part)
 
 
-def _differences(
-    ranking: Ranking, scores: list[Scored], judged: dict[str, tuple[bool, bool]]
-) -> Derived:
-    """A paper's baseline whose number is not its origin's. Neither need be wrong."""
-    own = [one for one in scores if judged.get(one.cell.score, (False, False))[1]]
-    own = own or [one for one in scores if one.cell.score not in judged]
-    for cell, entry, listing in scores:
-        if listing.kind == "paper" and judged.get(cell.score) == (False, False):
-            lead = ranking.parts[0]
-            theirs = " or ".join(sorted({one.cell.text for one in own})[:3])
-            message = f"{entry.name} has {cell.text} for {lead.name} on {lead.label} here, "
-            message += f"and {theirs} in the paper that introduced it."
+def _printed(scored: Scored, value: float, facts: Facts) -> _Printed:
+    _, entry, listing = scored
+    origin = next((traced.origin for traced in facts(Traced, entry.method)), None)
+    if not entry.paper or listing.attribution == "zoo":
+        return _Printed(scored, parse(entry.name), value, origin, None, None)
+    work = work_of(facts, entry.paper)
+    return _Printed(scored, parse(entry.name), value, origin, work.paper, work.first_seen)
+
+
+def _printings(equal: list[_Printed]) -> list[list[_Printed]]:
+    """Scores of one value, grouped by their model. The earliest printing leads each group."""
+    groups: list[list[_Printed]] = []
+    for one in sorted(equal, key=_precedence) if len(equal) > 1 else equal:
+        rivals = groups[-_MOST_RIVALS:]
+        if group := next((group for group in rivals if _is_repeated(group, one)), None):
+            group.append(one)
+        else:
+            groups.append([one])
+    return groups
+
+
+def _precedence(one: _Printed) -> tuple[object, ...]:
+    """The origin's own statement cannot be later than a quotation of it, whatever its date."""
+    trust = trust_in(one.scored.listing.attribution)
+    date = f"{one.date}-13" if one.date else "~"
+    return not one.is_own, not one.paper, date, trust, bool(one.name.additions), one.score
+
+
+def _is_repeated(group: list[_Printed], second: _Printed) -> bool:
+    first = group[0]
+    a, b = first.scored, second.scored
+    if not _is_one_model(first, second):
+        return False
+    configurations = a.entry.configuration, b.entry.configuration
+    differ = all(configurations) and configurations[0] != configurations[1]
+    # Two statements in one column are two results, which happen to tie. The archive repeats rows.
+    if any(one.scored.cell.metric == b.cell.metric and one.is_stated for one in group):
+        if second.is_stated:
+            return False
+    if a.listing is b.listing:
+        return a.listing.attribution == "linked" and first.name.model == second.name.model and not differ
+    return not differ or "paper" in (a.listing.kind, b.listing.kind) and bool(first.paper and second.paper)
+
+
+def _is_one_model(a: _Printed, b: _Printed) -> bool:
+    """With the same number, "Gopher" is "Gopher 280B", and "EffNet-B7" is "EfficientNet-B7"."""
+    if a.name.could_be(b.name):
+        return True
+    return a.origin is not None and a.origin == b.origin and a.name.has_the_size_of(b.name)
+
+
+def _traced(first: _Printed, later: list[_Printed]) -> Derived:
+    yield from (about(one.score, repeats=link(first.score)) for one in later)
+    stating = [one for one in (first, *later) if one.scored.listing.kind == "paper"]
+    for one in (first, *later) if stating else ():
+        if one.paper:
+            yield about(one.score, firstPrintedIn=link(stating[0].paper))
+
+
+def _against_the_origin(ranking: Ranking, same: list[_Printed], vouched: set[str]) -> Derived:
+    """Whether the origin gives each of a model's numbers. Where it does not, neither need be wrong."""
+    own = [one for one in same if one.is_own]
+    for one in same:
+        # A link to the origin paper does not show that the paper gives the number.
+        against = [other for other in own if other.is_stated or not one.is_own]
+        if not against and one.score not in vouched:
+            continue
+        cell, entry, listing = one.scored
+        matches = one.score in vouched or any(_agree(one, other) for other in against)
+        yield about(cell.score, matchesOrigin=typed(str(matches).lower(), "boolean"))
+        if not matches and not one.is_own and listing.kind == "paper":
+            stated = [other for other in against if other.is_stated] or against
+            theirs = " or ".join(sorted({other.scored.cell.text for other in stated})[:3])
+            message = f"{entry.name} has {cell.text} for {ranking.metric_name} on {ranking.name} "
+            message += f"here, and {theirs} in the paper that introduced it."
             yield finding(
                 "differs-from-origin",
                 cell.score,
@@ -53,71 +148,9 @@ def _differences(
             )
 
 
-def _repeats(scores: list[Scored], own: set[str]) -> Derived:
-    """The origin paper's own statement stands for the others, and then the most trusted."""
-    kept: dict[float | None, list[Scored]] = defaultdict(list)
-    for scored in sorted(
-        scores,
-        key=lambda s: (
-            s.cell.score not in own,
-            _TRUST[s.listing.attribution],
-            not s.entry.paper,
-            s.cell.score,
-        ),
-    ):
-        first = next(
-            (one for one in kept[scored.cell.value][:20] if _is_repeated(one, scored)), None
-        )
-        if first and scored.cell.value is not None:
-            yield about(scored.cell.score, repeats=link(first.cell.score))
-        else:
-            kept[scored.cell.value].append(scored)
-
-
-def _is_repeated(first: Scored, second: Scored) -> bool:
-    a, b = first.entry.configuration, second.entry.configuration
-    if first.listing is second.listing or (a and b and a != b):
-        return False
-    # Two statements on one recorded metric are two results, which happen to tie.
-    both_stated = first.listing.attribution == second.listing.attribution == "stated"
-    return first.cell.metric != second.cell.metric or not both_stated
-
-
-def _against_the_origin(scores: list[Scored], facts: Facts) -> dict[str, tuple[bool, bool]]:
-    """For each score that can be judged: whether the origin gives it, and if it is its own."""
-    first = scores[0]
-    if (
-        len(scores) == 1
-        and first.listing.kind == "page"
-        and first.entry.origin != first.entry.paper
-    ):
-        return {}
-    by_origin: dict[str, list[Scored]] = defaultdict(list)
-    for scored in scores:
-        if scored.cell.value is not None:
-            for traced in facts(Traced, scored.entry.method):
-                by_origin[traced.origin].append(scored)
-    judged = {}
-    for origin, found in by_origin.items():
-        own = {
-            one.cell.score: one
-            for one in found
-            if one.listing.attribution != "zoo"
-            and one.entry.paper
-            and work_of(facts, one.entry.paper).paper == origin
-        }
-        texts = {one.cell.text for one in own.values()}
-        stated = {one.cell.text for one in own.values() if one.listing.attribution == "stated"}
-        for cell, *_ in found if own else ():
-            is_own = cell.score in own
-            # A link to the origin paper does not show that the paper gives the number.
-            against = stated if is_own else texts
-            if against:
-                judged[cell.score] = (
-                    cell.text in against or any(agree(cell.text, text) for text in against),
-                    is_own,
-                )
-    return judged
+def _agree(a: _Printed, b: _Printed) -> bool:
+    is_rescaled = a.value != a.scored.cell.value or b.value != b.scored.cell.value
+    return a.value == b.value or agree(a.scored.cell.text, b.scored.cell.text, rescaled=is_rescaled)
 
 
 def _two_values(part: Part) -> Derived:

@@ -8,11 +8,10 @@ from kg.derive.papers import work_of
 from kg.derive.roles import role_of_result
 from kg.derive.rule import Derived, Facts, Rule, disagreement, least
 from kg.identity import name_key
+from kg.lexicon.trust import trust_in
 from kg.mapping.facts import Printed, Row
 from kg.mapping.terms import about, date, link, text
 
-# The strongest claim that any source makes holds.
-_ATTRIBUTIONS = ("stated", "linked", "zoo", None)
 
 
 def derive(result: str, facts: Facts) -> Derived:
@@ -20,7 +19,7 @@ def derive(result: str, facts: Facts) -> Derived:
     method = min(row.entry.method for row in rows)
     paper, cites = least(row.entry.paper for row in rows), least(row.cites for row in rows)
     work = work_of(facts, paper) if paper else None
-    attribution = min((row.attribution for row in rows), key=_ATTRIBUTIONS.index)
+    attribution = min((row.attribution for row in rows), key=trust_in)
     role, basis = role_of_result(facts, result, method)
     evidence: dict[str, str] = {}
     for cell in (cell for row in rows for cell in row.entry.cells):

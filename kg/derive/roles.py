@@ -24,7 +24,7 @@ def role_of_result(facts: Facts, result: str, method: str) -> tuple[str | None, 
 
 def derive(benchmark: str, facts: Facts) -> Derived:
     listings = facts(Listing, benchmark)
-    names = (f"{one.label} {one.context} {[c.name for c in one.columns]}" for one in listings)
+    names = (f"{one.label} {one.context or ''} {[c.name for c in one.columns]}" for one in listings)
     unlearning = is_about_unlearning(" ".join(names))
     corrections = fixes(facts, benchmark, "role")
     for entry in (entry for listing in listings for entry in listing.entries):
@@ -33,6 +33,8 @@ def derive(benchmark: str, facts: Facts) -> Derived:
             yield entry.result, Role(entry.method, fixed, "corrected")
         elif role := role_of(entry.name, unlearning):
             yield entry.result, Role(entry.method, role, "inferred-from-name")
+        elif entry.is_ablation:
+            yield entry.result, Role(entry.method, "ablation", "inferred-from-table")
 
 
 RULE = Rule(derive, (Listing,))

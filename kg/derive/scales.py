@@ -1,20 +1,90 @@
-"""Values that seem to be on another scale than the rest of their ranking. None is rescaled."""
+"""One scale for a ranking, where each column's is known, and warnings where it is in doubt."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
+from statistics import median
 
 from kg.derive.ranking import Part, Ranking, Scored
 from kg.derive.rule import Derived, finding
+from kg.lexicon import catalogue
 from kg.lexicon.directions import is_proportion
+from kg.mapping.terms import about, typed
 
+# Tools that write every share as a fraction.
+_IN_FRACTIONS = ("lm-eval", "lighteval", "inspect", "mteb")
+_MULTIPLES = {"K": 1e3, "M": 1e6, "G": 1e9, "B": 1e9, "T": 1e12}
+_MULTIPLE = re.compile(r"\(([KMGBT])\)|\b([MGT])(?=FLOP|Flop|MAC)|\b([mb])illions?\b")
+# No model has so few parameters or operations that its count is below this.
+_LEAST_COUNT = 5000
 # Leaders are off the scale if they are this many times away from the next value.
 _FAR = 50
 
 _Valued = list[tuple[float, Scored, Part]]
 
 
-def derive(ranking: Ranking, better: str | None) -> Derived:
+def scaled(ranking: Ranking) -> dict[str, float]:
+    """The value on the ranking's scale of each score that is recorded on another."""
+    metric = catalogue.metric_named(ranking.measure.metric or "")
+    name = ranking.parts[0].name
+    columns: dict[tuple[str, int], tuple[Part, list[Scored]]] = {}
+    for part in ranking.parts:
+        for one in part.scores:
+            if one.cell.value is not None:
+                columns.setdefault((part.metric, id(one.listing)), (part, []))[1].append(one)
+    if len(columns) < 2:
+        return {}
+    if metric and metric.name in ("parameters", "FLOPs"):
+        factors = _count_factors(list(columns.values()), metric.name)
+    elif metric.kind == "share" if metric else is_proportion(name):
+        factors = _share_factors(list(columns.values()), bool(metric and metric.better == "lower"))
+    else:
+        return {}
+    return {
+        one.cell.score: float(f"{(one.cell.value or 0) * factor:.12g}")
+        for (_, scores), factor in zip(columns.values(), factors, strict=True)
+        if factor != 1
+        for one in scores
+    }
+
+
+def _values(scores: list[Scored]) -> list[float]:
+    return [one.cell.value for one in scores if one.cell.value is not None]
+
+
+def _share_factors(columns: list[tuple[Part, list[Scored]]], is_an_error: bool) -> list[float]:
+    """Fractions become percentages. An error of 0.4 may be either, unless its tool is known."""
+    large = [value for _, scores in columns for value in _values(scores) if value > 1]
+    factors: list[float] = []
+    for part, scores in columns:
+        says_percent = "%" in part.name or any("%" in one.cell.text for one in scores)
+        says_percent = says_percent or any("%" in (column.unit or "") for column in part.columns)
+        is_small = all(-1 <= value <= 1 for value in _values(scores)) and not says_percent
+        by_tool = scores[0].listing.kind in _IN_FRACTIONS
+        by_column = not is_an_error and bool(large) and median(large) > 10
+        factors.append(100 if large and is_small and (by_tool or by_column) else 1)
+    return factors
+
+
+def _count_factors(columns: list[tuple[Part, list[Scored]]], metric: str) -> list[float]:
+    """A bare count of parameters is in millions if its whole column is far too small for less."""
+    factors: list[float] = []
+    for part, scores in columns:
+        units = " ".join(f"({column.unit})" for column in part.columns if column.unit)
+        stated = _MULTIPLE.search(f"{part.name} {units}")
+        if max(_values(scores)) >= _LEAST_COUNT and (not stated or median(_values(scores)) > 1e5):
+            factors.append(1)
+        elif stated:
+            factors.append(_MULTIPLES[(stated[1] or stated[2] or stated[3]).upper()])
+        else:
+            factors.append(1e6 if metric == "parameters" else 1)
+    return factors if len(set(factors)) > 1 else [1] * len(factors)
+
+
+def derive(ranking: Ranking, better: str | None, rescaled: Mapping[str, float]) -> Derived:
+    for score, value in rescaled.items():
+        yield about(score, scaledValue=typed(repr(value), "double"))
     valued = [
-        (scored.cell.value, scored, part)
+        (rescaled.get(scored.cell.score, scored.cell.value), scored, part)
         for part in ranking.parts
         for scored in part.scores
         if scored.cell.value

@@ -2,14 +2,17 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from kg.lexicon import table
+from kg.lexicon import catalogue
+from kg.lexicon.headings import read
 
 _METRIC_NOISE = re.compile(
     r"[↑↓⬆⬇#]|\(?\b(?:higher|lower)(?: is)? better\b\)?|(?<![\d ]) ?%|(?<=\d) %|\(%\)|^%"
     r"|(?<=f1|eu)[ _-]?score\b|(?<=[a-z]{4}) \((?:[a-z]{2}[uc])\)$"
 )
+# A leading minus negates, and "1 - X" is not "1X".
+_NEGATED = re.compile(r"\s*(1 ?)?[-−]")
 _SHORT_WORDS = {"acc": "accuracy", "err": "error", "val": "validation", "valid": "validation"}
 
 
@@ -31,20 +34,9 @@ def _between(found: re.Match[str]) -> str:
 
 def _plain_metric(name: str) -> str:
     text = _METRIC_NOISE.sub(" ", name.casefold())
-    # A leading minus negates, and "1 - X" is not "1X".
-    text = re.sub(r"^\s*(1 ?)?[-−]", r"\1minus ", text)
+    if negated := _NEGATED.match(text):
+        text = f"{negated[1] or ''}minus {text[negated.end() :]}"
     return squeezed(re.sub("[a-z]+", lambda word: _SHORT_WORDS.get(word[0], word[0]), text))
-
-
-@cache
-def _aliases(kind: str) -> dict[str, str]:
-    plain = _plain_metric if kind == "metric" else squeezed
-    return {
-        plain(alias): plain(row["name"])
-        for row in table("aliases.tsv")
-        if row["kind"] == kind
-        for alias in row["aliases"].split(";")
-    }
 
 
 @lru_cache(maxsize=16384)
@@ -53,11 +45,21 @@ def spelling_key(kind: str, name: str) -> str:
     return (_plain_metric(name) if kind == "metric" else squeezed(name)) or name
 
 
+@lru_cache(maxsize=16384)
 def alias_key(kind: str, name: str) -> str:
-    """`kind` is dataset, task or metric.
+    """`kind` is dataset, task or metric. No two splits, subsets or protocols have one key.
 
     >>> len({alias_key("metric", name) for name in ("top1", "Top-1 (%)", "Top 1 Accuracy")})
     1
+    >>> alias_key("dataset", "MS COCO val2017") == alias_key("dataset", "COCO minival")
+    True
     """
-    key = spelling_key(kind, name)
-    return _aliases(kind).get(key, key)
+    if kind == "task":
+        return squeezed(catalogue.task_named(name).name) or name
+    plain = _METRIC_NOISE.sub(" ", name.casefold()) if kind == "metric" else name
+    reading = read(plain)
+    terms = [one.term for one in reading.named]
+    is_known = terms and terms[0].kind == kind and not terms[0].is_short and not reading.rest
+    if is_known and all(term.kind == "split" for term in terms[1:]) and not _NEGATED.match(name):
+        name = " ".join(term.name for term in terms)
+    return spelling_key(kind, name)

@@ -73,10 +73,17 @@ def direction_of(metric: str) -> Direction | None:
     >>> [direction_of(name) for name in ("Top-1 Error Rate", "neg_log_loss", "Score ↓", "FQ")]
     ['lower', 'higher', 'lower', None]
     """
-    stated = {found.lastgroup for found in _STATED.finditer(name_key(metric).replace("_", " "))}
-    if stated:
-        return _DIRECTIONS[stated.pop() or ""] if len(stated) == 1 else None
-    return usual_direction(metric)
+    return stated_direction(metric) if _stated(metric) else usual_direction(metric)
+
+
+def _stated(metric: str) -> set[str]:
+    return {found.lastgroup or "" for found in _STATED.finditer(name_key(metric).replace("_", " "))}
+
+
+def stated_direction(metric: str) -> Direction | None:
+    """What an arrow or words such as "lower is better" say."""
+    stated = _stated(metric)
+    return _DIRECTIONS[min(stated)] if len(stated) == 1 else None
 
 
 @lru_cache(maxsize=16384)
@@ -95,8 +102,10 @@ def counts_parameters(metric: str) -> bool:
     return bool(re.search(r"(?<![a-z])param(?:s|eters?)?(?![a-z])", metric.casefold()))
 
 
+@lru_cache(maxsize=16384)
 def is_cost(metric: str) -> bool:
     """Whether it measures a model's size or speed, and not how well it does."""
-    cost = r"flop|macs|madds|mult.adds|latency|throughput|fps|memory|speed"
-    cost += r"|\b(?:time|size|cost)\b|/ ?s\b"
-    return counts_parameters(metric) or bool(re.search(cost, _plain(metric)))
+    key = _plain(metric)
+    is_rate = re.search(r"/ ?s(?:ec)?\b|mult.adds", key)
+    has_word = not words("cost").isdisjoint(re.findall(r"[a-z]+", key))
+    return counts_parameters(metric) or has_word or bool(is_rate)

@@ -1,4 +1,4 @@
-"""Taking a method's name apart: its family, its size and what it is combined with."""
+"""The one parser of methods' names: family, generation, size and additions."""
 
 import re
 import unicodedata
@@ -15,14 +15,16 @@ _YEAR = r"(?:19|20)\d\d"
 _CITATION = re.compile(
     rf"\[+[^][]*(?:\[[^][]*)?(?:{_YEAR}|et al)[^][]*\]+|\[+\d+\]+"
     rf"|\([^()]*(?:et al|, {_YEAR})[^()]*\)"
-    rf"|\({_YEAR}[a-z]?\)|\b[A-Z][\w'-]+ et\.? al\b[.,]*(?: ?\(?{_YEAR}[a-z]?\)?)?"
+    rf"|\[[a-z]+{_YEAR}[a-z]*\]|\({_YEAR}[a-z]?\)|\b[A-Z][\w'-]+ et\.? al\b[.,]*(?: ?\(?{_YEAR}[a-z]?\)?)?"
 )
 _BRACKETS = re.compile(r"[([{]([^][(){}]*)[])}]?")
 _JOINT = re.compile(r"\s\+\s*(?=\w)|(?<=[^\s+])\+(?=\w)|[,;]\s|\s(?:with|w/|&|on|using)\s", re.I)
 _NUMBERED_SIZE = re.compile(
-    r"\d{2,}(?:\.\d+)?[a-z]{0,2}|0|\d+(?:\.\d+)?(?:[mbkx]|[gm]f)|\d\.\d+|x\d+(?:\.\d+)?|\d+x\d+d?"
-    r"|[bdpw]\d+x?|[tsblh]\d\d|(?:patch|window|in)\d+k?|v1"
+    r"\d{2,}(?:\.\d+)?[a-z]{0,2}|0|\d+(?:\.\d+)?(?:[mbkx]|[gm]f)|0\.\d+|1\.0|\d\.\d\d+"
+    r"|x\d+(?:\.\d+)?|\d+x\d+[bd]?|[bdpw]\d+x?|[tsblh]\d\d|(?:patch|window|in)\d+k?|v1|v0\.\d"
 )
+_GENERATION = re.compile(r"(?<=[a-z]{2})(?:v|(?<!v))(\d(?:\.\d)?)$")
+_SPELLED_SIZES = {"t": "tiny", "s": "small", "b": "base", "l": "large", "h": "huge"}
 _LETTERED_SIZE = re.compile(r"[tsmblhg]|x{1,2}[sl]")
 _GLUED_SIZE = re.compile(r"(.{2,}[a-z])(?:\d{2,4}[a-z]?|b\d|v1)|(.{3,})(?:base|large|small)")
 
@@ -38,6 +40,8 @@ class Name(NamedTuple):
     """`stems` are those of the first part, longest first. `parts` are what it is combined with.
 
     `year` is 0 for a citation in the name that has no year, and None where there is no citation.
+    `lineage` is the family with its generation, which is what a paper introduces: "llama2".
+    `size` and `additions` tell the models of one lineage apart.
     """
 
     key: str
@@ -45,6 +49,34 @@ class Name(NamedTuple):
     stems: tuple[Stem, ...]
     parts: tuple[tuple[str, ...], ...]
     year: int | None
+    family: str
+    generation: str
+    lineage: str
+    size: tuple[str, ...]
+    additions: tuple[str, ...]
+
+    @property
+    def model(self) -> str:
+        """One key for every spelling of one model.
+
+        >>> {parse(one).model for one in ("LLaMA-7B", "LLaMA (7B)", "huggyllama/llama-7b")}
+        {'llama 7b'}
+        >>> parse("Llama 2 7B").model, parse("meta-llama/Llama-2-7b-chat-hf").model
+        ('llama2 7b', 'llama2 7b chat')
+        """
+        return "+".join((" ".join((self.lineage, *self.size)), *self.additions))
+
+    def could_be(self, other: "Name") -> bool:
+        """Whether two names may be of one model, though one of them says less.
+
+        >>> [parse("Gopher").could_be(parse(one)) for one in ("Gopher 280B", "Gopher-2")]
+        [True, False]
+        """
+        return self.lineage == other.lineage and self.has_the_size_of(other)
+
+    def has_the_size_of(self, other: "Name") -> bool:
+        ours, theirs = set(self.size), set(other.size)
+        return ours <= theirs or theirs <= ours
 
 
 def tokens(text: str) -> tuple[str, ...]:
@@ -80,6 +112,8 @@ def stems(head: Sequence[str]) -> Iterator[Stem]:
         if before and (
             _is_detail(last)
             or (last.isdigit() and before[0].isdigit())
+            or (re.fullmatch(r"\d\.\d", last) and re.search(r"v\d$", before))
+            or (last in words("finish") and any(map(_is_detail, left[1:-1])))
             or (_LETTERED_SIZE.fullmatch(last) and before not in words("architecture"))
         ):
             left.pop()
@@ -107,11 +141,11 @@ def parse(name: str) -> Name:
     """
     text, year = name[:_LONGEST], None
     if cited := _CITATION.search(text):
-        year = int(found[0]) if (found := re.search(_YEAR, cited[0])) else 0
+        year = int(dated[0]) if (dated := re.search(_YEAR, cited[0])) else 0
         text = _CITATION.sub(" ", text)
     # A hub's ID has its owner in front, and timm names the weights after a full stop.
-    if found := re.fullmatch(r"[\w.-]+/([A-Za-z][\w.-]{3,})|([a-z0-9_]+)\.[a-z][a-z0-9_]*", text):
-        text = found[1] or found[2]
+    if hosted := re.fullmatch(r"[\w.-]+/([A-Za-z][\w.-]{3,})|([a-z0-9_]+)\.[a-z][a-z0-9_]*", text):
+        text = hosted[1] or hosted[2]
     text = text.replace("(2+1)", "2plus1")
     pieces = [_BRACKETS.sub(" ", text), *_BRACKETS.findall(text)]
     split = [run for piece in pieces for part in _JOINT.split(piece) if (run := tokens(part))]
@@ -126,8 +160,75 @@ def parse(name: str) -> Name:
         "ss",
     }:
         head = head[1:]
-    parts = (part for part in rest if not all(_is_detail(w.casefold()) or len(w) < 2 for w in part))
-    return Name(spelling(name), head, tuple(stems(head)), tuple(parts), year)
+    rest = [part for part in rest if not _abbreviates(part, head)]
+    parts = tuple(part for part in rest if not _are_details(part))
+    found = tuple(stems(head))
+    lineage = next((stem.key for stem in reversed(found) if not stem.loose), spelling(name))
+    numbered = _GENERATION.search(lineage.removesuffix(".0"))
+    family, generation = (lineage[: numbered.start()], numbered[1]) if numbered else (lineage, "")
+    details = [word for part in rest if _are_details(part) for word in part]
+    size = _size_of([*_past(lineage, head), *details])
+    additions = tuple(sorted({key_of(part) for part in parts}))
+    return Name(
+        spelling(name), head, found, parts, year, family, generation, lineage, size, additions
+    )
+
+
+def _abbreviates(part: Sequence[str], head: Sequence[str]) -> bool:
+    """In "Decision Transformer (DT)", the brackets add nothing."""
+    long = title_words(" ".join(head))
+    is_short = len(part) == 1 and part[0].isupper() and len(long) > 1
+    return is_short and expansion(part[0].casefold(), long, skips=0) == key_of(long)
+
+
+def _are_details(part: Sequence[str]) -> bool:
+    return all(_is_detail(word.casefold()) or len(word) < 2 for word in part)
+
+
+def _past(lineage: str, head: Sequence[str]) -> list[str]:
+    """The words of a name after its lineage, which may end within a word, as in "resnet50"."""
+    for at in range(len(head)):
+        if key_of(head[: at + 1]) == lineage:
+            return [*head[at + 1 :]]
+        if len(joined := "".join(head[: at + 1]).casefold()) > len(lineage):
+            return [joined[len(lineage) :], *head[at + 1 :]]
+    return []
+
+
+def _size_of(details: Sequence[str]) -> tuple[str, ...]:
+    lowered = (word.casefold() for word in details)
+    kept = (w for w in lowered if w not in words("setting") and not re.fullmatch(r"v1|v0\.\d", w))
+    return tuple(dict.fromkeys(_SPELLED_SIZES.get(word, word) for word in kept))
+
+
+def lineage_as_written(name: str) -> str:
+    """A name less its size, as it is written: "T5" for "T5-Base"."""
+    return start_spelled(name, parse(name).lineage)
+
+
+def start_spelled(name: str, key: str) -> str:
+    """The start of a name that a stem's key stands for."""
+    ends = range(1, min(len(name), _LONGEST) + 1)
+    return next((name[:end] for end in ends if spelling(name[:end]) == key), name)
+
+
+@lru_cache(maxsize=65536)
+def keys_within(name: str) -> frozenset[str]:
+    """The spelling of each run of up to four words in a name, with and without its size."""
+    found = tokens(re.sub(r"\+(?=\w)", " ", name))[:12]
+    runs = (found[start : start + size] for size in range(1, 5) for start in range(len(found)))
+    return frozenset(stem.key for run in runs for stem in stems(run) if not stem.loose)
+
+
+def is_coinage(word: str) -> bool:
+    """Whether a word is spelled as only a name would be, as "ViT", "T5" and "word2vec" are."""
+    return bool(re.search(r"[A-Za-z].*[A-Z]|[A-Z]-?\d|[a-z]\d[a-z]", word))
+
+
+def is_backbone(name: str) -> bool:
+    """Whether it is a well-known network, of the kind that other methods are applied to."""
+    first = "".join(parse(name).head[:1]).casefold()
+    return re.sub(r"v?\d.*", "", first) in words("backbone") or first in words("backbone")
 
 
 @lru_cache(maxsize=65536)

@@ -82,12 +82,9 @@ def is_specific(title: str) -> bool:
     return bool(telling) and long_enough and len("".join(found)) >= 8 and not cites
 
 
-def table_title(paper: str | None, number: int) -> str:
-    """The name of a paper's table, which is a benchmark of its own until it is joined."""
-    return f"{shorten(paper or 'A paper', 50, placeholder='…')}, results table {number}"
-
-
-def table_in(board: str | None) -> str | None:
-    """Which of its paper's tables a board is, or None if it is no such table."""
-    found = re.search(r", (results table \d+)", board or "")
-    return found[1] if found else None
+def table_title(paper: str | None, number: str | None, part: int | None, caption: str) -> str:
+    """The name of a paper's table. `part` counts the tabulars that share one caption."""
+    table = f"Table {number}" if number else "a table"
+    table += f" (part {part})" if part else ""
+    title = f"{shorten(paper or 'A paper', 50, placeholder='…')}, {table}"
+    return f"{title}: {shorten(caption, 70, placeholder='…')}" if caption else title

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from kg.identity import name_key, result_iri
-from kg.mapping.facts import Filed, Fix
+from kg.mapping.facts import CATALOGUE, Filed, Fix, NewDataset
 from kg.mapping.terms import DIRECTIONS, ROLES, about, date, link, text
 from kg.records import (
     BenchmarkCorrection,
     Claim,
+    DatasetCorrection,
     Difference,
     DirectionCorrection,
+    MeasureCorrection,
     MetricCorrection,
     NameCorrection,
     OriginCorrection,
@@ -69,6 +71,16 @@ def claimed(node: str, evidence: str, claim: Claim) -> Iterator[str | Filed]:
             yield from each("corrects", link(benchmark))
             yield from each("sameMetricKey", *map(text, keys))
             yield from fix("same_metric", [benchmark], tuple(keys), benchmark)
+        case MeasureCorrection(benchmark, column, parts):
+            yield from each("corrects", link(benchmark))
+            yield from each("metricKey", text(column and name_key(column)))
+            for part, value in parts:
+                yield from each("correctedMeasure", text(f"{part}: {value}"))
+                yield from fix("measure", [benchmark], (benchmark, name_key(column or "")), value, part)
+        case DatasetCorrection(name, aliases, task, metric, split, subsets):
+            yield from each("addsDataset", text(name))
+            yield from each("sameDatasetName", *map(text, aliases))
+            yield CATALOGUE, NewDataset(name, aliases, task, metric, split, subsets)
         case Difference(of, iris, names):
             keys = [name_key(name) for name in names]
             yield from each("keepsApart", *map(link, iris))

@@ -36,6 +36,7 @@ class Entry(Fact, frozen=True):
     paper: str | None
     configuration: str | None
     cells: tuple[Cell, ...]
+    is_ablation: bool = False
 
 
 class Column(Fact, frozen=True):
@@ -49,11 +50,16 @@ class Column(Fact, frozen=True):
     identifier: str | None = None
 
 
-class Listing(Fact, frozen=True):
-    """Under a benchmark: one source's table of it.
+class Around(Fact, frozen=True):
+    """The text around a Listing that names no task. `sentences` are those that refer to it."""
 
-    `context` is the text around a table that names no task, the nearest first.
-    """
+    caption: str
+    headings: tuple[str, ...]
+    sentences: tuple[str, ...]
+
+
+class Listing(Fact, frozen=True):
+    """Under a benchmark: one source's table of it."""
 
     file: str
     kind: str
@@ -62,7 +68,7 @@ class Listing(Fact, frozen=True):
     task: str | None
     dataset: str | None
     identifier: str | None
-    context: tuple[str, ...]
+    context: Around | None
     columns: tuple[Column, ...]
     entries: tuple[Entry, ...]
 
@@ -95,11 +101,34 @@ class Mention(Fact, frozen=True):
 class Printed(Fact, frozen=True):
     """Under a paper whose own tables are loaded: each row's name, with its values as printed.
 
-    `words` are the telling words of its abstract and of its tables' captions, headers and cells.
+    `words` are those of its abstract and of its tables' captions, headers and cells.
     """
 
     rows: tuple[tuple[str, tuple[str, ...]], ...]
     words: tuple[str, ...]
+
+
+class Said(Fact, frozen=True):
+    """Under a paper whose text is loaded. `sentences` are those that tell how it was evaluated.
+
+    `cited` has the spelling of each name that it cites a paper for, with that paper.
+    """
+
+    title: str
+    abstract: str
+    sentences: tuple[str, ...]
+    cited: tuple[tuple[str, str], ...]
+
+
+class Named(Fact, frozen=True):
+    """Under a paper: a place where it ties a name to `paper`. See kg.records.Naming."""
+
+    name: str
+    long_name: str | None
+    paper: str
+    sign: str
+    evidence: str
+    quote: str
 
 
 class Credit(Fact, frozen=True):
@@ -149,3 +178,18 @@ class Fix(Fact, frozen=True):
     things: tuple[str, ...]
     value: str | None = None
     detail: str | None = None
+
+
+# The key under which every NewDataset is filed.
+CATALOGUE = "catalogue"
+
+
+class NewDataset(Fact, frozen=True):
+    """Under CATALOGUE: a dataset that a correction adds."""
+
+    name: str
+    aliases: tuple[str, ...]
+    task: str | None
+    metric: str | None
+    split: str | None
+    subsets: tuple[str, ...]

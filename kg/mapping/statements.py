@@ -14,10 +14,12 @@ from hashlib import sha256
 from json.encoder import encode_basestring as literal
 
 from kg.identity import benchmark_iri, digest, name_key, result_iri
-from kg.lexicon.datasets import words_of
+from kg.lexicon.methods import spelling
+from kg.lexicon.phrases import words_in
 from kg.mapping import nodes
 from kg.mapping.corrections import claimed
 from kg.mapping.facts import (
+    Around,
     Cell,
     Column,
     Credit,
@@ -26,11 +28,13 @@ from kg.mapping.facts import (
     FileName,
     Listing,
     Mention,
+    Named,
     Printed,
     Row,
+    Said,
     Use,
 )
-from kg.mapping.terms import DIRECTIONS, A, date, link, predicate, text, typed
+from kg.mapping.terms import DIRECTIONS, A, about, date, link, predicate, text, typed
 from kg.records import (
     Benchmark,
     CatalogueEntry,
@@ -40,6 +44,7 @@ from kg.records import (
     Page,
     Paper,
     Place,
+    Prose,
     Result,
     Settings,
 )
@@ -83,12 +88,13 @@ def _first_metric(benchmark: Benchmark) -> str | None:
 
 
 def _words_in(document: Document) -> tuple[str, ...]:
-    texts: set[str] = set()
+    texts = {document.prose.abstract if document.prose else "", document.papers[0].title or ""}
     for table in document.benchmarks:
-        texts.update(table.context or (), (metric.name for metric in table.metrics))
+        texts.update((table.description or "", *(metric.name for metric in table.metrics)))
+        texts.update(table.context.headings if table.context else ())
         for result in table.results:
             texts.update((result.method, *(part for pair in result.settings for part in pair)))
-    return tuple(sorted({word for one in texts for word in words_of(one).telling}))
+    return tuple(sorted({word.key for one in texts for word in words_in(one)}))
 
 
 @lru_cache(maxsize=16384)
@@ -158,6 +164,8 @@ class _Mapper:
                 yield self.part()
         for correction in document.corrections:
             self._correction(correction)
+        if document.prose:
+            self._prose(document.prose)
         if document.page:
             self._page(document.page)
         self._state(
@@ -186,6 +194,29 @@ class _Mapper:
         source = paper.title and self.hash[:12]
         said = Mention(paper.title, paper.date, source, paper.authors, paper.venue, paper.same_as)
         self.facts.add((paper.iri, said))
+
+    def _prose(self, prose: Prose) -> None:
+        for naming in prose.namings:
+            evidence = self._evidence(naming.place)
+            identity = (prose.paper, naming.name, naming.paper, naming.sign, evidence)
+            self.out.add(
+                about(
+                    f"{ID}naming/{digest(*identity, naming.quote, naming.long_name or '')}",
+                    rdf_type=f"<{KG}Naming>",
+                    name=text(naming.name),
+                    longName=text(naming.long_name),
+                    namedIn=link(prose.paper),
+                    creditedTo=self._paper(naming.paper),
+                    sign=text(naming.sign),
+                    quote=text(naming.quote),
+                    listedAt=link(evidence),
+                )
+            )
+            said = (naming.paper, naming.sign, evidence, naming.quote)
+            self.facts.add((prose.paper, Named(naming.name, naming.long_name, *said)))
+        cited = tuple(sorted({(spelling(one.name), one.paper) for one in prose.namings}))
+        title = self.document.papers[0].title or ""
+        self.facts.add((prose.paper, Said(title, prose.abstract, prose.sentences, cited)))
 
     def _page(self, page: Page) -> None:
         counts = {
@@ -217,6 +248,7 @@ class _Mapper:
             task=link(task and self._node(nodes.named("Task", task))),
             dataset=link(dataset and self._node(nodes.named("Dataset", dataset))),
             dcterms_description=text(benchmark.description),
+            tableNumber=text(benchmark.number),
             firstMetric=link(first and nodes.metric(iri, first)[0]),
         )
         columns = []
@@ -245,7 +277,8 @@ class _Mapper:
             task,
             dataset,
             benchmark.identifier,
-            benchmark.context,
+            (around := benchmark.context)
+            and Around(around.caption, around.headings, around.sentences),
             tuple(columns),
             tuple(entries),
         )
@@ -302,7 +335,8 @@ class _Mapper:
                 cells.append(Cell(subject, metric, value.number, value.text, at))
         listed_at = None if result.scores else self._evidence(result.place)
         self._state(iri, listedAt=link(listed_at))
-        entry = Entry(iri, method, result.method, origin, reported_in, configuration, tuple(cells))
+        said = (origin, reported_in, configuration, tuple(cells), result.is_ablation)
+        entry = Entry(iri, method, result.method, *said)
         self._file(benchmark, table, result, entry, listed_at)
         return entry
 
@@ -334,7 +368,8 @@ class _Mapper:
         if result.origin:
             self.facts.add((result.origin, Credit(*method, "introduced", task)))
         elif paper and how != "zoo" and not self.document.page:
-            relation = "own" if result.is_own else "tabled" if kind == "paper" else how
+            is_own = result.is_own and kind == "paper"
+            relation = "own" if is_own else "tabled" if kind == "paper" else how
             self.facts.add((paper, Credit(*method, relation, task, cites=bool(result.cites))))
         if kind == "paper" and paper:
             values = tuple(score.value.text for score in result.scores)

@@ -7,7 +7,10 @@ from kg.vocab import KG, PREFIXES, RDF, XSD
 
 A = f"<{RDF}type>"
 DIRECTIONS = {"higher": f"<{KG}HigherIsBetter>", "lower": f"<{KG}LowerIsBetter>"}
-ROLES = {"retrained": f"<{KG}Retrained>", "untouched": f"<{KG}Untouched>", "none": f"<{KG}NoRole>"}
+ROLES = {
+    **{role: f"<{KG}{role.title()}>" for role in ("retrained", "untouched", "reference", "ablation")},
+    "none": f"<{KG}NoRole>",
+}
 
 
 def link(iri: str | None) -> str | None:

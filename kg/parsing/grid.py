@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from kg.identity import label
 from kg.parsing.limits import check_count
-from kg.parsing.values import is_placeholder, parse_value
+from kg.parsing.values import is_placeholder, parse_cell
 from kg.records import Place, Remark
 
 CELL_LIMIT = 4_000_000
+# Stands in a cell for a citation that serves as a name, as in "He et al. + ELMo".
+CITED_WORK = "…"
 _WIDEST = 16_384
 _NUMBER_FIRST = re.compile(
     r"[~≈<>≤≥(]? ?[-+−]?\d*[.,]?\d+ ?[%kKMBG]?(?: ?[/(±].*| ?[a-z×]{1,3})?\)?"
@@ -22,6 +24,7 @@ class Cell(NamedTuple):
     """A cell that spans stands, as one object, at each place that it covers.
 
     `links` are each link's text and target, and `cites` the keys of what it cites.
+    `cites_the_name` is false where they are cited for a part of the name, or for its numbers.
     """
 
     text: str
@@ -29,6 +32,7 @@ class Cell(NamedTuple):
     links: tuple[tuple[str, str], ...] = ()
     cites: tuple[str, ...] = ()
     is_under_rule: bool = False
+    cites_the_name: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +40,9 @@ class Grid:
     """`headings` are those above the table, the nearest first.
 
     `header_rows` is set where the format marks the header. Where it does not, as in a spreadsheet,
-    the rows may hold titles, notes and several tables.
+    the rows may hold titles, notes and several tables. Unless `marks_spans`, an empty cell of the
+    header may stand for a merged one, as in a CSV file. `label` is the name by which its document refers to it, and `number`
+    the one that its readers see.
     """
 
     rows: list[list[Cell]]
@@ -45,6 +51,9 @@ class Grid:
     header_rows: int | None = None
     has_decimal_commas: bool = False
     remarks: tuple[Remark, ...] = ()
+    marks_spans: bool = False
+    label: str | None = None
+    number: str | None = None
 
 
 def column_key(name: str) -> str:
@@ -57,7 +66,7 @@ def is_numeric(text: str) -> bool:
     """Whether text is a number, or opens with one as "54.6/55.5" does."""
     if not text or len(text) > 60:
         return False
-    value = parse_value(text)
+    value = parse_cell(text)[0]
     return bool(
         value and (value.number is not None or _NUMBER_FIRST.fullmatch(text.rstrip("*†‡ ")))
     )

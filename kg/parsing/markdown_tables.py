@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import lxml.etree
@@ -48,7 +49,7 @@ def grids_of(text: str) -> list[Grid]:
             _, level, title = headings.pop()
             above = {n: known for n, known in above.items() if n < level} | {level: title}
         titles = tuple(filter(None, reversed(above.values())))
-        grids.append(Grid(grid.rows, grid.caption, titles, grid.header_rows, remarks=grid.remarks))
+        grids.append(replace(grid, headings=titles))
     return grids
 
 
@@ -62,7 +63,8 @@ def _is_label(tokens: list[Token]) -> bool:
 
 
 def _inline(token: Token, place: Place) -> Cell:
-    text, links, start, target, is_raised = "", [], 0, "", False
+    text, links, start, target = "", [], 0, ""
+    raised: int | None = None
     for child in token.children or ():
         if child.type == "link_open":
             start, target = len(text), str(child.attrs["href"])
@@ -70,11 +72,21 @@ def _inline(token: Token, place: Place) -> Cell:
             links.append((label(text[start:]), target))
         elif child.type == "html_inline":
             tag = child.content.lower()
-            is_raised = tag.startswith("<sup") or (is_raised and not tag.startswith("</sup"))
+            if tag.startswith("<sup"):
+                raised = len(text)
+            elif tag.startswith("</sup") and raised is not None:
+                text, raised = text[:raised] + _raised(text[raised:]), None
             text += " " * tag.startswith("<br")
-        elif child.type in ("text", "code_inline") and not is_raised:
+        elif child.type in ("text", "code_inline"):
             text += child.content
+    if raised is not None:
+        text = text[:raised] + _raised(text[raised:])
     return Cell(label(text), place, tuple(links))
+
+
+def _raised(text: str) -> str:
+    """A word in a superscript is part of a header, as in mAP<sup>val</sup>. A mark is not."""
+    return f" {text}" if re.search(r"[^\W\d_]{2}", text) else ""
 
 
 def _piped(tokens: list[Token], at: int, lines: list[str]) -> Grid:
@@ -119,6 +131,8 @@ def _html_grid(table: Any, lines_before: int) -> Grid:
     def spanning(cell: Any) -> tuple[Cell, int, int]:
         for gap in cell.iter("br"):
             gap.tail = f" {gap.tail or ''}"
+        for raised in list(cell.iter("sup")):
+            raised.tail = _raised(raised.text_content()) + (raised.tail or "")
         lxml.etree.strip_elements(cell, "sup", with_tail=False)
         links = tuple((label(a.text_content()), a.get("href", "")) for a in cell.iter("a"))
         made = Cell(label(cell.text_content()), Place(lines_before + cell.sourceline), links)

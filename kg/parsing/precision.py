@@ -3,13 +3,13 @@
 import re
 from functools import lru_cache
 
-from kg.parsing.values import parse_value
+from kg.parsing.values import parse_cell
 
 
 @lru_cache(maxsize=65536)
 def printed(text: str) -> tuple[float, float] | None:
     """The number, and what its last digit is worth."""
-    value = parse_value(text)
+    value = parse_cell(text)[0]
     digits = re.search(r"(\d[\d,]*)?(?:\.(\d+))?(?<=\d)", text)
     if not value or value.number is None or not digits:
         return None

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Literal
 
 from kg.identity import label
@@ -24,6 +25,10 @@ _VALUE = re.compile(
 )
 # A number in brackets may be a spread, a gain or another run, so it is only kept in the text.
 _ASIDE = re.compile(rf"(?<=[0-9%]) ?\( ?(?P<sign>[-+↑↓]?) ?{_DIGITS} ?(?P<unit>%?) ?[↑↓]?\)$")
+_REMARK = re.compile(r"^[~≈∼≤≥] ?|(?<=[\w%*†‡]) ?[(\[↑↓].*|(?<=\d) [-+−]\d.*")
+_UNIT = re.compile(
+    r"(?<=\d) ?([GT]|[KMGT]i?B|[mµμn]?s|sec|min|h|hours?|days?|dB|[mc]m|fps|FPS|[x×])[*†‡]?$"
+)
 _GROUPS_OF_THREE = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _THOUSANDS_COMMAS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:,[0-9]{3}|\.[0-9]+)")
 _THOUSANDS_POINTS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:\.[0-9]{3})+(?:\.[0-9]{3}|,[0-9]+)")
@@ -64,6 +69,26 @@ def parse_value(raw: str, decimal: DecimalMark = ".", in_millions: bool = False)
         return Value(text, number, None, by_context)
     spread = _number(found["spread"], spread_unit or unit, decimal)
     return Value(text, number, spread, by_context)
+
+
+def parse_cell(
+    raw: str, decimal: DecimalMark = ".", in_millions: bool = False
+) -> tuple[Value | None, str | None]:
+    """A value as a table's cell may have it, with a remark or a unit after it. Gives the unit too.
+
+    >>> [(v.number, unit) for v, unit in map(parse_cell, ("70.3 (7s)", "3.1 ms", "≈84.6", "4.5G"))]
+    [(70.3, None), (3.1, 'ms'), (84.6, None), (4.5, 'G')]
+    """
+    value = parse_value(raw, decimal, in_millions)
+    if not value or value.number is not None or value.by_context or len(raw) > 200:
+        return value, None
+    bare, unit = _REMARK.sub("", value.text), None
+    if found := _UNIT.search(bare):
+        bare, unit = bare[: found.start()], found[1]
+    number = parse_value(bare, decimal, in_millions)
+    if not number or number.number is None:
+        return value, None
+    return replace(number, text=value.text), unit
 
 
 def decimal_mark(texts: Iterable[str]) -> DecimalMark | None:

@@ -6,7 +6,7 @@ import re
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -72,8 +72,12 @@ def _grids(sheets: list[Any], package: zipfile.ZipFile) -> Iterator[Grid]:
     for sheet in sheets:
         sheet.reset_dimensions()
         rows: list[list[Cell]] = []
-        for number, row in enumerate(sheet.iter_rows(), 1):
-            _check_cells(count := count + len(row) + 1)
+        for number, whole in enumerate(sheet.iter_rows(), 1):
+            # A cell far out may have a format and nothing in it.
+            if not (row := _to_the_last_value(whole)):
+                continue
+            _check_cells(count := count + len(row) + number - len(rows))
+            rows += ([] for _ in range(number - 1 - len(rows)))
             places = (f"{sheet.title}!{get_column_letter(n + 1)}{number}" for n in range(len(row)))
             rows.append(
                 [Cell(_shown(c), Place(path=at)) for c, at in zip(row, places, strict=True)]
@@ -92,6 +96,13 @@ def _grids(sheets: list[Any], package: zipfile.ZipFile) -> Iterator[Grid]:
             cause = "formulas that were never calculated are read as empty; open it and save it"
             remarks.append(Remark(cause, Place(path=sheet.title)))
         yield Grid(rows, headings=(label(sheet.title),), remarks=tuple(remarks))
+
+
+def _to_the_last_value(row: Sequence[Any]) -> Sequence[Any]:
+    end = len(row)
+    while end and row[end - 1].value is None:
+        end -= 1
+    return row[:end]
 
 
 def _shown(cell: Any) -> str:

@@ -5,8 +5,9 @@ import re
 from kg.errors import InputError
 from kg.identity import mint
 from kg.lexicon.papers import is_specific, is_title, title_key
+from kg.parsing.article import Reference
 from kg.parsing.content import MIB, read_text
-from kg.parsing.latex.bibliography import Reference, from_bibtex
+from kg.parsing.latex.bibliography import from_bibtex
 from kg.readers import Opening
 from kg.records import Document, Input, Paper, Place, Remark
 

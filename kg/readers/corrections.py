@@ -17,9 +17,11 @@ from kg.records import (
     Claim,
     Correction,
     Difference,
+    DatasetCorrection,
     DirectionCorrection,
     Document,
     Input,
+    MeasureCorrection,
     MetricCorrection,
     NameCorrection,
     OriginCorrection,
@@ -29,7 +31,8 @@ from kg.records import (
 )
 
 LIMIT = 4 * MIB
-_ROLES = ("retrained", "untouched", "none")
+_ROLES = ("retrained", "untouched", "reference", "ablation", "none")
+_PARTS = ("dataset", "split", "protocol", "metric")
 _TABLE = r"""^[ \t]*\[\[?[ \t]*["']?(%s)["']?[ \t]*\]"""
 
 
@@ -77,6 +80,12 @@ class _Entry:
             raise InputError('"benchmarks" must list two or more different benchmarks.')
         return tuple(iris)
 
+    def texts(self, key: str) -> tuple[str, ...]:
+        texts = tuple(map(fields.name, fields.listed(self.left.pop(key, None))))
+        if not all(texts):
+            raise InputError(f'"{key}" must list names in quotes.')
+        return texts
+
     def names(self, key: str) -> tuple[str, ...]:
         names = [fields.name(name) for name in fields.listed(self.left.pop(key, None))]
         if not all(names) or len(set(map(name_key, names))) < 2:
@@ -96,6 +105,23 @@ def _role(entry: _Entry) -> Claim:
     if result_id := entry.optional("result"):
         return RoleCorrection(role, result_id)
     return RoleCorrection(role, None, entry.benchmark(), entry.needed("method"))
+
+
+def _measure(entry: _Entry) -> Claim:
+    if (iri := page_iri(unshort(entry.needed("benchmark"), "sota"))) is None:
+        raise InputError('"benchmark" must be the IRI of a table. See `kg query unplaced`.')
+    parts = tuple((part, value) for part in _PARTS if (value := entry.optional(part)))
+    if not parts:
+        raise InputError('this correction needs a "dataset", "split", "protocol" or "metric".')
+    return MeasureCorrection(iri, entry.optional("column"), parts)
+
+
+def _dataset(entry: _Entry) -> Claim:
+    name, aliases = entry.needed("name"), entry.texts("aliases")
+    if not all(any(map(str.isalnum, one)) for one in (name, *aliases)):
+        raise InputError("a dataset's name must have a letter or a digit.")
+    task, metric, split = map(entry.optional, ("task", "metric", "split"))
+    return DatasetCorrection(name, aliases, task, metric, split, entry.texts("subsets"))
 
 
 def _paper(entry: _Entry) -> Claim:
@@ -153,6 +179,8 @@ _KINDS: dict[str, Callable[[_Entry], Claim]] = {
     "same_benchmark": lambda entry: BenchmarkCorrection(entry.benchmarks()),
     "same_metric": lambda entry: MetricCorrection(entry.benchmark(), entry.names("names")),
     "different": _different,
+    "measure": _measure,
+    "dataset": _dataset,
 }
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections import defaultdict
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -10,26 +10,32 @@ from pathlib import Path
 from kg.errors import InputError
 from kg.identity import paper_iri
 from kg.lexicon.papers import title_key
+from kg.parsing.article import Article
 from kg.parsing.content import read_text, unpacked
-from kg.parsing.latex import bibliography
-from kg.parsing.latex.arguments import commands
-from kg.parsing.latex.document import TEXT_LIMIT, Source, uncommented
+from kg.parsing.latex.article import article_of, bibliographies_of, title_in
+from kg.parsing.latex.source import TEXT_LIMIT
 from kg.readers import Gathered, Opening, bundle
-from kg.readers.bibtex import paper_of, paper_titled
-from kg.readers.paper_tables import benchmarks_of
-from kg.records import Document, Input, Paper, Remark
+from kg.readers.article.document import document_of
+from kg.readers.bibtex import paper_titled
+from kg.records import Document, Input
 
 # Among the kept files, these hold the typeset bibliography and the name of an archive's main file.
 BBL, MAIN = "(bibliography)", "(main file)"
 
 
 def _is_archive(start: bytes) -> bool:
+    if start.startswith(bundle.ZIP):
+        return True
     with unpacked(start) as stream:
         return stream.read(262)[257:] == b"ustar"
 
 
 def recognise(opening: Opening) -> bool:
     head = opening.text
+    if opening.start.startswith(bundle.ZIP):
+        is_workbook = opening.suffix in ("xlsx", "xlsm") or b"xl/" in opening.start
+        has_latex = b".tex" in opening.start or (opening.named and opening.suffix == "zip")
+        return has_latex and not is_workbook
     if "ustar" in head[:1000] and _is_archive(opening.start):
         return opening.named or bool(re.search(r"\.tex\0", head)) or opening.is_arxiv
     is_whole = opening.suffix != "md" and bundle.is_main(head.encode(errors="replace"))
@@ -39,25 +45,36 @@ def recognise(opening: Opening) -> bool:
 
 
 def main_files(paths: list[str]) -> set[str]:
-    """One for each arXiv ID, or else for each title. What lies below a paper is an old copy."""
-    best: dict[tuple[str, str | None], tuple[tuple[object, ...], str]] = {}
+    """One for each arXiv ID and version, or else for each title.
+
+    What lies below a paper is an old copy. Of several folders under one ID, the first is read.
+    """
+    rivals: dict[tuple[str, str | None], list[tuple[str, tuple[object, ...]]]] = defaultdict(list)
     for path in paths:
         folder, name = os.path.split(path)
         with suppress(OSError, InputError):
             if (content := bundle.in_folder(folder)(name)) and bundle.is_main(content):
-                text = uncommented(_decoded(content))
-                titles = (title_key(title) for _, title in commands(text, "[a-z]*title"))
+                title = title_key(title_in(_decoded(content)) or "") or None
+                is_aside = bundle.is_aside(name)
                 rank = bundle.likelihood(name, content, partial(_is_in, folder))
-                key = folder, bundle.arxiv_id_at(path) or (next(titles, None) if rank[1] else None)
-                best[key] = max(best.get(key, (rank, path)), (rank, path))
-    folders = {folder for folder, _ in best}
-    titled = {folder for folder, identity in best if identity}
-    return {
-        path
-        for (folder, identity), (_, path) in best.items()
-        if (identity or folder not in titled)
-        and (bundle.arxiv_id_at(path) or folders.isdisjoint(map(str, Path(folder).parents)))
-    }
+                rivals[_paper_at(path, None if is_aside else title)].append((path, rank))
+    folders = {folder for folder, _ in rivals}
+    titled = {folder for folder, identity in rivals if identity}
+    chosen = set()
+    for (folder, identity), found in rivals.items():
+        top = min((os.path.dirname(path) for path, _ in found), key=lambda one: (one.count("/"), one))
+        _, path = max((rank, path) for path, rank in found if os.path.dirname(path) == top)
+        is_below = not folders.isdisjoint(map(str, Path(folder).parents))
+        if (identity or folder not in titled) and (bundle.arxiv_id_at(path) or not is_below):
+            chosen.add(path)
+    return chosen
+
+
+def _paper_at(path: str, title: str | None) -> tuple[str, str | None]:
+    """The folder of the paper that a main file belongs to, and what tells it from others there."""
+    if not (found := bundle.arxiv_name_in(path)):
+        return os.path.dirname(path), title
+    return found.folder, f"{found.id} {found.version}"
 
 
 def _is_in(folder: str, name: str) -> bool:
@@ -84,59 +101,31 @@ def gather(path: str, content: bytes) -> Gathered:
         kept[wanted] = found
         return _decoded(found)
 
-    text = Source(_decoded(content), opened).text
-    stems = [name.rpartition(".")[0], *_bibliographies(text)]
-    if typeset := next(filter(None, (files(f"{stem}.bbl") for stem in stems)), None):
-        kept[BBL] = typeset
-    keys = {
-        key.strip()
-        for listed in re.findall(r"\{([^{}]{1,2000})\}", text)
-        for key in listed.split(",")
-    }
-    for stem in stems[1:]:
+    stems, cited_in = bibliographies_of(_decoded(content), opened)
+    typeset = (files(f"{stem}.bbl") for stem in (name.rpartition(".")[0], *stems))
+    if found := next(filter(None, typeset), None):
+        kept[BBL] = found
+    for stem in stems:
         if bib := files(f"{stem}.bib"):
-            kept[f"{stem}.bib"] = bibliography.only_entries(_decoded(bib), keys).encode()
+            kept[f"{stem}.bib"] = cited_in(_decoded(bib)).encode()
     return Gathered(content, kept, bundle.arxiv_id_at(path))
 
 
-def _bibliographies(text: str) -> list[str]:
-    listed = (names for _, names in commands(text, "bibliography|addbibresource"))
-    return [
-        os.path.normpath(name.strip().removesuffix(".bib"))
-        for names in listed
-        for name in names.split(",")
-    ]
-
-
-def _references(source: Input, text: Source) -> dict[str, bibliography.Reference]:
-    """A .bib file has the fields apart, so it beats what was typeset from it."""
-    typeset = uncommented(_decoded(source.imports.get(BBL, b"")))
-    found = bibliography.from_typeset(text.text) | bibliography.from_typeset(typeset)
-    for name, content in sorted(source.imports.items()):
-        if name.endswith(".bib"):
-            found |= bibliography.from_bibtex(_decoded(content))[0]
-    return found
-
-
-def _opener(source: Input) -> Callable[[str], str | None]:
-    return lambda name: _decoded(source.imports[name]) if name in source.imports else None
+def article_in(source: Input) -> Article:
+    kept = source.imports
+    return article_of(
+        read_text(source.content, TEXT_LIMIT, errors="replace"),
+        lambda name: _decoded(kept[name]) if name in kept else None,
+        kept.get(MAIN, b"").decode() or None,
+        _decoded(kept.get(BBL, b"")),
+        {name: _decoded(content) for name, content in kept.items() if name.endswith(".bib")},
+    )
 
 
 def read(source: Input) -> Document:
-    main = source.imports.get(MAIN, b"").decode() or None
-    text = Source(read_text(source.content, TEXT_LIMIT, errors="replace"), _opener(source), main)
-    title = text.title()
+    article = article_in(source)
     iri = source.options.paper or paper_iri(source.options.subject or "")
-    if not (iri := iri or (title and paper_titled(title, source.name))):
+    if not (iri := iri or (article.title and paper_titled(article.title, source.name))):
         # A draft's table may come with nothing around it.
         iri = paper_titled(source.name, _decoded(source.content))
-    references = _references(source, text)
-    papers = {key: paper for key, entry in references.items() if (paper := paper_of(entry))}
-    benchmarks = benchmarks_of(text, Paper(iri, title), papers, remarks := text.remarks)
-    if not benchmarks:
-        remarks.append(Remark("found no table of results"))
-    rows = sum(len(benchmark.results) for benchmark in benchmarks)
-    said = Remark(f'"{title or source.name}": tables of results: {len(benchmarks)}; rows: {rows}')
-    return Document(
-        benchmarks, (Paper(iri, title), *papers.values()), remarks=tuple(remarks), readings=(said,)
-    )
+    return document_of(article, iri, source.name)

@@ -14,10 +14,12 @@ from kg.parsing.grid import Cell, Grid, column_key
 from kg.parsing.limits import Tally
 from kg.readers import Gathered, Opening, UnknownKindError
 from kg.readers.papers import Papers
-from kg.readers.tables.blocks import HEADER_WITHIN, Block, blocks_of, has_columns, named_columns
-from kg.readers.tables.columns import Layout, layout_of
-from kg.readers.tables.results import Line, TableReader, gathered
-from kg.records import Benchmark, Document, Input, Metric, Remark, Result, TableOptions
+from kg.readers.tables.blocks import HEADER_WITHIN, has_columns, named_columns
+from kg.readers.tables.interpreter import interpret
+from kg.readers.tables.known import Known
+from kg.readers.tables.long_form import gathered
+from kg.readers.tables.results import Line
+from kg.records import Benchmark, Context, Document, Input, Metric, Remark, Result, TableOptions
 
 LIMIT = 64 * MIB
 MARKDOWN_LIMIT = 4 * MIB
@@ -42,7 +44,12 @@ def recognise(opening: Opening) -> bool:
     if is_workbook and (opening.suffix in ("xlsx", "xlsm") or b"xl/" in opening.start):
         if opening.named:
             return True
-    elif is_workbook or opening.start.startswith((b"\xd0\xcf\x11\xe0", b"%PDF")):
+    elif opening.start.startswith(b"%PDF"):
+        raise UnknownKindError(
+            "kg does not read PDFs. Use the paper's arXiv ID, as in `kg build arXiv:1512.03385`, "
+            "or give its LaTeX source."
+        )
+    elif is_workbook or opening.start.startswith(b"\xd0\xcf\x11\xe0"):
         raise UnknownKindError(
             "kg does not read this format. Save a table as XLSX or CSV, "
             "and give a paper as its LaTeX source."
@@ -137,13 +144,6 @@ def _says_nothing(name: str) -> bool:
     return all(word in words("any-table") for word in re.findall(r"[^\W\d_]{2,}", name.casefold()))
 
 
-def _records_in(block: Block, layout: Layout) -> int:
-    """A wide table's rows and values, counted before they are made. A long one has few columns."""
-    columns = [column.index for column in layout.with_role("score")]
-    values = (sum(bool(row[at].text) for at in columns if at < len(row)) for row in block.body)
-    return sum(1 + count for count in values if count)
-
-
 class _Reader:
     def __init__(self, source: Input) -> None:
         self.options = source.options
@@ -164,29 +164,17 @@ class _Reader:
             cause += "; build the JSON file that its --output_path writes"
             self.remarks.append(Remark(cause, header[0].place, dirty=True))
             return
-        blocks = list(blocks_of(grid, self.options))
-        for block in blocks:
-            if not (layout := layout_of(block, self.options)):
-                continue
+        tables = list(interpret(grid, self.options, Known(), self.papers, self.remarks))
+        for title, layout, lines in tables:
             self._has_header = True
-            self._tally.add(_records_in(block, layout))
+            self._tally.add(sum(1 + len(line.result.scores) for line in lines))
             self.remarks += [remark for remark in grid.remarks if remark not in self.remarks]
-            table = TableReader(
-                block, layout, self.options, self.papers, self.remarks, grid.has_decimal_commas
-            )
-            lines = list(table.lines())
-            own = self._own_benchmark(grid, block.title, len(blocks) > 1, lines)
+            own = self._own_benchmark(grid, title, len(tables) > 1, lines)
             found: dict[Benchmark, list[Result]] = defaultdict(list)
             for line in lines:
                 if benchmark := self._benchmark(line, own):
                     self.metrics[benchmark] |= dict.fromkeys(line.metrics)
-                    section = (("section", line.section),) if line.section else ()
-                    result = (
-                        replace(line.result, settings=tuple(sorted(line.result.settings + section)))
-                        if section
-                        else line.result
-                    )
-                    found[benchmark].append(result)
+                    found[benchmark].append(line.result)
             for benchmark, results in found.items():
                 self.results[benchmark] += gathered(results) if layout.form == "long" else results
             if found and (layout.form == "found" or own in found):
@@ -225,7 +213,7 @@ class _Reader:
             folder = self.options.subject
             values = (f"{o.result.method} {s.value.text}" for o in lines for s in o.result.scores)
             iri = mint("benchmark", name, self.stem, *([folder] if folder else sorted(values)))
-        return Benchmark(None, name, (), iri=iri, context=(name, *around[1:]))
+        return Benchmark(None, name, (), iri=iri, context=Context(name, tuple(around)))
 
     def _benchmark(self, line: Line, own: Benchmark) -> Benchmark | None:
         task = line.about["task"] or label(self.options.task or "")
@@ -239,7 +227,8 @@ class _Reader:
         elif line.lacks:
             cause = "passed over a row with no task or dataset"
         elif dataset:
-            return Benchmark(None, dataset, (), iri=benchmark_iri("", dataset), context=(dataset,))
+            iri = benchmark_iri("", dataset)
+            return Benchmark(None, dataset, (), iri=iri, context=Context(dataset))
         else:
             return Benchmark(task, own.dataset, ()) if task else own
         self.remarks.append(Remark(cause, line.result.place, dirty=True))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from kg.errors import InputError
 
@@ -54,18 +55,30 @@ def commands(text: str, names: str) -> Iterator[tuple[int, str]]:
             yield found.start(), argument
 
 
-def environments(text: str, names: str) -> Iterator[tuple[str, int, int]]:
-    """The outermost of some environments: each one's name, and where its body starts and ends."""
-    depth, name, start = 0, "", 0
-    for mark in re.finditer(rf"\\(begin|end)\s*\{{({names})\*?\}}", text):
+class Environment(NamedTuple):
+    """Its body lies between `start` and `end`. One that is never closed ends at -1."""
+
+    name: str
+    start: int
+    end: int
+
+
+def environments(text: str, names: str) -> Iterator[Environment]:
+    """The outermost of some environments. One that is never closed hides none that follow it."""
+    opened: list[tuple[Environment, list[Environment]]] = []
+    for mark in re.finditer(rf"\\(begin|end)\s*\{{((?:{names})\*?)\}}", text):
         if mark[1] == "begin":
-            if not depth:
-                name, start = mark[0].partition("{")[2][:-1], mark.end()
-            if (depth := depth + 1) > DEPTH_LIMIT:
+            opened.append((Environment(mark[2], mark.end(), -1), []))
+            if len(opened) > DEPTH_LIMIT:
                 raise InputError(
                     f"tables are nested deeper than the limit of {DEPTH_LIMIT} levels."
                 )
-        elif depth and not (depth := depth - 1):
-            yield name, start, mark.start()
-    if depth:
-        yield name, start, -1
+        elif opened:
+            closed = opened.pop()[0]._replace(end=mark.start())
+            if opened:
+                opened[-1][1].append(closed)
+            else:
+                yield closed
+    for unclosed, within in opened:
+        yield unclosed
+        yield from within

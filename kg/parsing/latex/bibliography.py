@@ -3,9 +3,9 @@
 import logging
 import re
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
 
 from kg.identity import ARXIV, DOI, paper_iri
+from kg.parsing.article import Reference
 from kg.parsing.latex.arguments import arguments_at, commands
 from kg.parsing.latex.text import plain
 
@@ -13,16 +13,6 @@ _YEAR = re.compile(r"(?<![\d.:/–-])(?:19[4-9]|20[0-4])\d(?![\d–-]|\.\d)")
 _ARXIV = re.compile(r"(?i)(?:arxiv|abs/|corr)[^\d]{0,30}(\d{4}\.\d{4,5}|[a-z-]+/\d{7})")
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s{}\"<>,]+")
 _BIB_ENTRY = re.compile(r"^[ \t]*@(\w+)\s*[{(]\s*([^,\s=]*)", re.M)
-
-
-class Reference(NamedTuple):
-    """`authors` are joined by " and ". `links` are those of its identifiers, arXiv's first."""
-
-    title: str | None
-    authors: str | None
-    venue: str | None
-    year: str | None
-    links: tuple[str, ...]
 
 
 def _text(source: str) -> str:

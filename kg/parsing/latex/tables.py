@@ -1,29 +1,86 @@
-"""A tabular environment as a grid."""
+"""A tabular environment as rows of cells."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
 
-from kg.parsing.grid import Cell, check_size
-from kg.parsing.latex.arguments import arguments_at
-from kg.parsing.latex.text import plain
-from kg.records import Place
+from kg.parsing.grid import Cell, is_numeric
+from kg.parsing.latex import marks
+from kg.parsing.latex.arguments import arguments_at, group_at, option_at
+from kg.parsing.latex.columns import ColumnType, column_types
+from kg.parsing.latex.text import Text, plain, with_uncertainty
+from kg.parsing.limits import check_count
+from kg.records import Place, Remark
 
-TABULARS = "tabular|tabularx|tabulary|tabu|longtable|supertabular|NiceTabular|tblr"
+CELL_LIMIT = 200_000
+# Each environment with its arguments, of which the last required one lists the columns.
+_OPENINGS = {
+    **dict.fromkeys(("tabular", "longtable", "supertabular", "xtabular", "mpsupertabular"), "[{"),
+    **dict.fromkeys(("tabu", "longtabu", "tblr", "longtblr", "talltblr", "booktabs"), "[{"),
+    **dict.fromkeys(("tabular*", "tabularx", "tabulary", "xltabular", "supertabular*"), "[{[{"),
+    **dict.fromkeys(("NiceTabular*", "NiceTabularX"), "{[{["),
+    "NiceTabular": "[{[",
+}
+TABULARS = "|".join(name for name in _OPENINGS if "*" not in name)
 _MARKS = re.compile(
     r"(?P<row>\\\\\*?(?:\s*\[[-\s\d.]+[a-z\\]*\s*\])?|\\tabularnewline|\\cr\b)"
     r"|(?P<open>\{|\\begin\b)|(?P<close>\}|\\end\b)|\\.|(?P<cell>&)",
     re.S,
 )
 _RULE = re.compile(
-    r"\s*\\(?:(?P<whole>(?:hline|midrule|toprule|bottomrule|hdashline|shline|thickhline)"
+    r"(?:\s|\ue001\d+\ue002)*"
+    r"\\(?:(?P<whole>(?:[hH]line|midrule|toprule|bottomrule|hdashline|shline|thickhline)"
     r"(?:\s*\[[-\s\d.]+[a-z\\]*\s*\]|\[[^]]*\])?"
-    r"|(?:Xhline|hlineB|hhline)\s*\{[^{}]*\}|specialrule(?:\s*\{[^{}]*\}){3}"
+    r"|(?:Xhline|hlineB|hhline|tabucline)\s*(?:\[[^]]*\])?\{[^{}]*\}|specialrule(?:\s*\{[^{}]*\}){3}"
     r"|noalign\s*\{[^{}]*hrule[^{}]*\})"
-    r"|(?:cmidrule|cline|cdashline|Xcline)\s*(?:\[[^]]*\]|\([^()]*\)|\s)*\{[^{}]*\}(?:\[[^]]*\]|\{[\d.]+pt\})?"
-    r"|addlinespace(?:\s*\[[^]]*\])?|morecmidrules|end(?:first)?head|end(?:last)?foot"
+    r"|(?:cmidrule|cline|cdashline|Xcline)\s*(?:\[[^]]*\]|\([^()]*\)|\s)*\{[^{}]*\}"
+    r"(?:\[[^]]*\]|\{[\d.]+pt\})?"
+    r"|addlinespace(?:\s*\[[^]]*\])?|morecmidrules"
     r"|(?:noalign|[a-z]*rulecolor|rowcolor(?:\[[^]]*\])?|[hv]space\*?)\s*\{(?:[^{}]|\{[^{}]*\})*\})"
 )
+_RUNNING = re.compile(r"\\end(firsthead|head|foot|lastfoot)(?![a-z])")
+_NOT_CELLS = re.compile(r"(?s)\\CodeBefore.*?\\Body|\\CodeAfter.*")
+_FOOTNOTE_MARK = re.compile(
+    r"(?:\^|\\textsuperscript|\\tnote)\s*\{?\s*(?:\\(?:text|math)[a-z]*\s*\{)?(\\?[A-Za-z]+|[\d*])"
+)
 _MOST_SPANNED = 200
+_MOST_MENDED = 5
+
+
+class Tabular(NamedTuple):
+    """`header_rows` is how many rows stand above the first rule."""
+
+    rows: list[list[Cell]]
+    header_rows: int
+    remarks: list[Remark]
+
+
+def _blanked(text: str, start: int, end: int) -> str:
+    return text[:start] + "\n" * text.count("\n", start, end) + text[end:]
+
+
+def _without_running_rows(body: str) -> str:
+    """A long table repeats its head and a foot on each page, and has its caption among its rows."""
+    parts = _RUNNING.split(body)
+    head = "firsthead" if "firsthead" in parts[1::2] else "head"
+    kept = (
+        text if kind == head else "\n" * text.count("\n")
+        for text, kind in zip(parts[:-1:2], parts[1::2], strict=True)
+    )
+    body = "".join(kept) + parts[-1]
+    if caption := re.search(r"\\caption\*?", body):
+        body = _blanked(body, caption.start(), arguments_at(body, caption.end(), "[{")[1])
+    return _NOT_CELLS.sub(lambda found: "\n" * found[0].count("\n"), body)
+
+
+def _unclosed_brace(body: str) -> int | None:
+    opened: list[int] = []
+    for mark in re.finditer(r"\\.|[{}]", body, re.S):
+        if mark[0] == "{":
+            opened.append(mark.start())
+        elif mark[0] == "}" and opened:
+            opened.pop()
+    return opened[0] if opened else None
 
 
 def _split(body: str) -> Iterator[list[tuple[int, str]]]:
@@ -40,48 +97,179 @@ def _split(body: str) -> Iterator[list[tuple[int, str]]]:
     yield [*row, (start, body[start:])]
 
 
-def _span(source: str, command: str, spec: str) -> int:
-    if not (found := re.search(rf"\\{command}(?![a-z])", source)):
-        return 1
-    count = re.match(r"\s*(-?\d{1,3})", arguments_at(source, found.end(), spec)[0][0])
+def _count(text: str) -> int:
+    count = re.match(r"\s*(-?\d{1,3})", text)
     return max(-_MOST_SPANNED, min(_MOST_SPANNED, int(count[1]))) or 1 if count else 1
 
 
-def rows_of(name: str, body: str, place_of: Callable[[int], Place]) -> tuple[list[list[Cell]], int]:
-    """The cells, and how many rows stand above the first rule. `place_of` counts in lines."""
-    wide = name in ("tabular*", "tabularx", "tabulary")
-    skipped = arguments_at(body, 0, "{[{" if wide else "[{")[1]
-    rows: list[list[Cell]] = []
-    spans: list[tuple[int, int, int, int]] = []
-    header_rows, lines, counted, size, is_ruled = 0, 0, 0, 0, False
-    for sources in _split(body[skipped:]):
-        row: list[Cell] = []
-        own_spans = []
-        for start, source in sources:
-            at = 0
-            while not row and (rule := _RULE.match(source, at)):
-                at = rule.end()
-                header_rows = header_rows or (len(rows) if rule["whole"] else 0)
-                is_ruled = is_ruled or bool(rule["whole"])
-            position = skipped + start + len(source) - len(source[at:].lstrip())
-            lines, counted = lines + body.count("\n", counted, position), position
-            text, cites = plain(source[at:])
-            width = max(1, _span(source, "multicolumn", "{"))
-            if (height := _span(source, "multirow(?:cell)?", "[{")) != 1:
-                own_spans.append((len(rows), len(row), width, height))
-            row += [Cell(text, place_of(lines), (), cites, is_ruled)] * width
-        check_size(size := size + len(row))
-        if any(cell.text or cell.cites for cell in row):
-            rows.append(row)
-            spans += own_spans
-            is_ruled = False
-    for top, left, width, height in spans:
-        cell = rows[top][left]
-        for number in (
-            range(top + 1, top + height) if height > 0 else range(top - 1, top + height, -1)
-        ):
-            if not 0 <= number < len(rows) or left >= len(rows[number]) or rows[number][left].text:
+def _span(source: str, command: str, spec: str) -> int:
+    found = re.search(rf"\\{command}(?![a-z])", source)
+    return _count(arguments_at(source, found.end(), spec)[0][0]) if found else 1
+
+
+def _covered(source: str) -> tuple[int, int]:
+    """The width and height of a cell whose neighbours are still written, though empty."""
+    if block := re.search(r"\\Block\s*(?:\[[^]]*\])?\s*\{([\d*]*)-([\d*]*)\}", source):
+        height, width = (_MOST_SPANNED if n == "*" else _count(n) for n in block.groups())
+        return width, height
+    if cell := re.search(r"\\SetCell\s*\[([^]]*)\]", source):
+        given = dict(re.findall(r"([rc])\s*=\s*(\d+)", cell[1]))
+        return _count(given.get("c", "")), _count(given.get("r", ""))
+    return 1, _span(source, "multirow(?:cell)?", "[{")
+
+
+def opening_of(name: str, body: str) -> tuple[str, int]:
+    """A tabular's list of columns, and where its rows start."""
+    width = re.match(r"\s*(?:to|spread)\b[^{\[]*", body) if name.endswith("tabu") else None
+    at, columns = width.end() if width else 0, ""
+    for kind in _OPENINGS.get(name, "[{"):
+        if kind == "{":
+            columns, at = group_at(body, at)
+        else:
+            at = option_at(body, at)[1]
+    return columns, at
+
+
+class _Reader:
+    """`place_of` takes the index of a line. `notes` has what each footnote mark cites."""
+
+    def __init__(self, line: int, place_of: Callable[[int], Place], notes: Mapping[str, Text]):
+        self.line, self.place_of, self.notes = line, place_of, notes
+        self.rows: list[list[Cell]] = []
+        self.remarks: list[Remark] = []
+        self.header_rows = 0
+        self.is_ruled = False
+        # The top, left, width and height of each cell that covers others.
+        self.spans: list[tuple[int, int, int, int]] = []
+
+    def warn(self, cause: str, body: str, position: int) -> None:
+        place = self.place_of(self.line + body.count("\n", 0, position))
+        self.remarks.append(Remark(cause, place, dirty=True))
+
+    def mended(self, body: str) -> str:
+        """Slips that TeX would stop at, and that would otherwise swallow the rows after them."""
+        for _ in range(_MOST_MENDED):
+            if (at := _unclosed_brace(body)) is None:
                 break
-            width = min(width, len(rows[number]) - left)
-            rows[number][left : left + width] = [cell] * width
-    return rows, header_rows if header_rows < len(rows) else 1
+            self.warn("a brace is not closed, so the row is read as if it were", body, at)
+            end = re.compile(r"&|\\\\|\Z").search(body, at).start()  # type: ignore[union-attr]
+            body = f"{body[:end]}}}{body[end:]}"
+        for percent in list(re.finditer(rf"{marks.BARE_PERCENT}(?=\s*[^\s&\\])", body))[::-1]:
+            cause = "a bare % hides the rest of this row; write \\% for a percentage"
+            self.warn(cause, body, percent.start())
+            body = f"{body[: percent.start()]}\\\\{body[percent.end() :]}"
+        if (at := body.find("\ufffd")) >= 0:
+            self.warn("this table is not UTF-8 text, so some of it is lost; save it so", body, at)
+        return body
+
+    def read(self, body: str, types: list[ColumnType]) -> None:
+        line, counted = self.line, 0
+        for sources in _split(body):
+            row: list[Cell] = []
+            spans = []
+            for start, source in sources:
+                at = 0 if row else self._past_rules(source)
+                position = start + len(source) - len(source[at:].lstrip())
+                line, counted = line + body.count("\n", counted, position), position
+                written = marks.WRITTEN_AT.findall(source)
+                place = self.place_of(int(written[-1]) if written else line)
+                is_siunitx = len(row) < len(types) and types[len(row)].letter == "S"
+                width = max(1, _span(source, "multicolumn", "{")) if "\\" in source else 1
+                if "\\" in source and (covered := _covered(source)) != (1, 1):
+                    spans.append((len(self.rows), len(row), max(width, covered[0]), covered[1]))
+                row += [self._cell(source[at:], place, is_siunitx)] * width
+            if any(cell.text or cell.cites for cell in row):
+                self.rows.append(row)
+                self.spans += spans
+                self.is_ruled = False
+            elif self.spans:
+                self._shorten_spans()
+
+    def _shorten_spans(self) -> None:
+        """An empty row is dropped, though a span that reaches it has counted it."""
+        for at in range(max(0, len(self.spans) - _MOST_SPANNED), len(self.spans)):
+            top, left, width, height = self.spans[at]
+            if top + height > len(self.rows):
+                self.spans[at] = top, left, width, height - 1
+
+    def _past_rules(self, source: str) -> int:
+        at = 0
+        while rule := _RULE.match(source, at):
+            at = rule.end()
+            if rule["whole"]:
+                self.header_rows, self.is_ruled = self.header_rows or len(self.rows), True
+        return at
+
+    def _cell(self, source: str, place: Place, is_siunitx: bool) -> Cell:
+        text, cites, cites_the_name = plain(source)
+        if self.notes and not cites and not is_numeric(text):
+            noted = (self.notes.get(mark) for mark in _FOOTNOTE_MARK.findall(source))
+            _, cites, cites_the_name = next(filter(None, noted), Text(""))
+        text = with_uncertainty(text) if is_siunitx else text
+        return Cell(text, place, (), cites, self.is_ruled, cites_the_name)
+
+    def spread(self) -> None:
+        """Put each spanning cell at every place that it covers."""
+        for top, left, width, height in self.spans:
+            cell = self.rows[top][left]
+            for number in range(top, top + height, 1 if height > 0 else -1):
+                if not 0 <= number < len(self.rows) or left >= len(row := self.rows[number]):
+                    break
+                if number != top and row[left].text:
+                    break
+                for at in range(left, min(left + width, len(row))):
+                    row[at] = row[at] if row[at].text else cell
+
+
+def _rejoined(row: list[Cell], types: list[ColumnType]) -> list[Cell]:
+    """A number that is split over two columns, to line up its point or its spread, is one cell."""
+    cells: list[Cell] = []
+    for at, cell in enumerate(row):
+        if not (cells and at < len(types) and (joint := types[at].joint)):
+            cells.append(cell)
+        elif cell.text and cell is not row[at - 1]:
+            joint = " ± " if joint == "±" else joint
+            text = cells[-1].text + joint + cell.text if cells[-1].text else cell.text
+            cells[-1] = cells[-1]._replace(text=text)
+    return cells
+
+
+def footnotes_in(text: str) -> dict[str, Text]:
+    r"""For each footnote mark in a caption or under a table, what its note cites.
+
+    >>> footnotes_in(r"Results. $^a$\cite{rail}; $^\dagger$ taken from \cite{x}.")["a"].cites
+    ('rail',)
+    """
+    found = list(_FOOTNOTE_MARK.finditer(text))[:50]
+    notes = {}
+    for mark, after in zip(found, [*found[1:], None], strict=False):
+        note = text[mark.end() : after.start() if after else len(text)][:200]
+        cited = re.search(r"\\[a-z]*cite[a-z]*\*?(?:\[[^]]*\])*\{[^{}]*\}", note)
+        if cited and ". " not in (words := note[: cited.start()]):
+            is_bare = not re.search(r"[A-Za-z]{2}", re.sub(r"\\[A-Za-z]+", "", words))
+            notes[mark[1]] = plain(cited[0])._replace(cites_the_name=is_bare)
+    return notes
+
+
+def tabular_of(
+    name: str, body: str, line: int, place_of: Callable[[int], Place], notes: Mapping[str, Text]
+) -> Tabular:
+    """`line` is the index of the line on which the body starts."""
+    check_count(body.count("&") + body.count("\\\\"), CELL_LIMIT, "cells")
+    columns, start = opening_of(name, body)
+    reader = _Reader(line + body.count("\n", 0, start), place_of, notes)
+    types = column_types(columns)
+    reader.read(reader.mended(_without_running_rows(body[start:])), types)
+    reader.spread()
+    rows = reader.rows
+    if any(one.joint for one in types):
+        rows = [_rejoined(row, types) for row in rows]
+    return Tabular(rows, _header_rows(rows, reader.header_rows), reader.remarks)
+
+
+def _header_rows(rows: list[list[Cell]], above_a_rule: int) -> int:
+    """A short table may open with its numbers, and leave their meaning to the caption."""
+    values = [cell.text for cell in rows[0][1:]] if len(rows) > 1 else []
+    if above_a_rule != 1 and values and all(is_numeric(one) and "." in one for one in values):
+        return 0
+    return above_a_rule if 0 < above_a_rule < len(rows) else 1

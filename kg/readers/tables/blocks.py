@@ -1,16 +1,14 @@
-"""Finding the tables in a grid: each one's title, header rows and body, the right way round."""
+"""Finding the tables in a grid: each one's title, header rows and body."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from math import log10
-from statistics import median, pstdev
 from typing import NamedTuple
 
 from kg.lexicon import words
 from kg.lexicon.directions import is_metric
+from kg.lexicon.headings import MEASURING, kind_of
 from kg.parsing.grid import Cell, Grid, column_key, distinct, is_filled, is_numeric
-from kg.parsing.values import parse_value
 from kg.records import TableOptions
 
 HEADER_WITHIN = 50
@@ -46,11 +44,11 @@ def has_columns(row: Row, names: Sequence[str]) -> bool:
     return {*map(column_key, names)} <= {column_key(cell.text) for cell in row}
 
 
-def _numbers(row: Row) -> int:
+def count_numbers(row: Row) -> int:
     return sum(is_numeric(cell.text) for cell in distinct(row[1:]))
 
 
-def _names_methods(row: Row) -> bool:
+def names_methods(row: Row) -> bool:
     return any(column_key(cell.text) in words("method-column") for cell in row)
 
 
@@ -62,43 +60,92 @@ def _is_header(row: Row, options: TableOptions) -> bool:
     if not cells or (len(cells) == 1 and row[0].text):
         return False
     whole = all(re.fullmatch(r"\d+ ?[%kKM]?", c.text) for c in cells[1:] if is_numeric(c.text))
-    return not _numbers(row) or (whole and _names_methods(row[:1]))
+    return not count_numbers(row) or (whole and names_methods(row[:1]))
 
 
 def blocks_of(grid: Grid, options: TableOptions) -> Iterator[Block]:
-    rows = grid.rows
-    if grid.header_rows is not None:
-        if filled := [row for row in rows if distinct(row)]:
-            for part in _abreast(filled, grid.header_rows):
-                yield _with_header(part, grid.header_rows, None, options)
-        return
-    for part in _side_by_side(rows):
-        yield from _stacked(part, options)
+    if grid.header_rows is None:
+        for part in _apart(grid.rows):
+            for block in _stacked(part, options):
+                yield from _abreast(block)
+    elif rows := [row for row in grid.rows if distinct(row) or any(c.cites for c in row)]:
+        for block in _under_each_header(rows, grid.header_rows, options):
+            yield from _abreast(block)
 
 
-def _abreast(rows: list[Row], marked: int) -> list[list[Row]]:
-    """To save room, one table may have a second column of methods with numbers of their own."""
-    header = next((row for row in rows[:marked] if _names_methods(row)), [])
-    keys = [column_key(cell.text).removeprefix("our_") for cell in header]
-    first = next((at for at, key in enumerate(keys) if key in words("method-column")), 0)
-    lefts = [at for at, key in enumerate(keys) if key == keys[first] and key not in keys[:at][-1:]][
-        :HEADER_WITHIN
-    ]
+def _under_each_header(rows: list[Row], marked: int, options: TableOptions) -> Iterator[Block]:
+    """A wide table may be folded, so that its later columns stand under its first ones."""
+    while True:
+        block = _with_header(rows, marked, None, options)
+        again = (at for at in range(1, len(block.body) - 1) if _starts_again(block, at))
+        if (at := next(again, None)) is None:
+            yield block
+            return
+        while at > 1 and not count_numbers(block.body[at - 1]):
+            at -= 1
+        yield block._replace(body=block.body[:at])
+        rows = block.body[at:]
+        marked = next((n for n, row in enumerate(rows) if n and count_numbers(row)), 1)
+
+
+def _starts_again(block: Block, at: int) -> bool:
+    row = block.body[at]
+    if count_numbers(row) or len(cells := distinct(row[1:])) < 2:
+        return False
+    texts = [cell.text for cell in row]
+    if any(texts == [cell.text for cell in known] for known in block.header):
+        return False
+    has_the_corner = any(row[0].text == known[0].text for known in block.header)
+    measuring = sum(kind_of(cell.text) in MEASURING for cell in cells)
+    is_header = all(map(is_filled, cells)) and (has_the_corner or names_methods(row[:1]))
+    is_header = is_header and (bool(row[0].text) or row[-1].is_under_rule or measuring > 0)
+    is_between_numbers = any(map(count_numbers, block.body[:at])) and any(
+        map(count_numbers, block.body[at + 1 : at + 4])
+    )
+    return is_between_numbers and (is_header or 2 * measuring > len(cells))
+
+
+def _abreast(block: Block) -> Iterator[Block]:
+    """To save room, a table may have a second column of names with numbers of their own."""
+    lefts = _columns_of_names(block)
     spans = list(pairwise([*lefts, None]))
-    if len(spans) < 2 or not all(any(_numbers(row[a:b]) for row in rows) for a, b in spans):
-        return [rows]
-    # What stands before the first column of methods may come again, and else it holds for all.
-    if all(keys[left - first : left] == keys[:first] for left in lefts):
-        spans = list(pairwise([*(left - first for left in lefts), None]))
-        first = 0
-    parts = ([row[:first] + row[left:right] for row in rows] for left, right in spans)
-    return [[row for row in part if distinct(row)] for part in parts]
+    if len(spans) < 2 or not all(
+        any(count_numbers(row[left:right]) for row in block.body) for left, right in spans
+    ):
+        yield block
+        return
+    first, header = lefts[0], block.header[-1]
+    # What stands before the first column of names may come again, and else it holds for all.
+    if all(_keys(header[left - first : left]) == _keys(header[:first]) for left in lefts):
+        spans, first = list(pairwise([*(left - first for left in lefts), None])), 0
+    for left, right in spans:
+        head, body = (
+            [part for row in rows if distinct(part := row[:first] + row[left:right])]
+            for rows in (block.header, block.body)
+        )
+        if head:
+            yield block._replace(header=head, body=body)
 
 
-def _side_by_side(rows: list[Row]) -> list[list[Row]]:
+def _keys(row: Row) -> list[str]:
+    return [column_key(cell.text).removeprefix("our_") for cell in row]
+
+
+def _columns_of_names(block: Block) -> list[int]:
+    """Where the header of the methods, or of the tasks, comes again."""
+    naming = words("method-column") | words("case-column")
+    for keys in map(_keys, block.header):
+        for name in dict.fromkeys(key for key in keys if key in naming):
+            lefts = [at for at, key in enumerate(keys) if key == name and name not in keys[:at][-1:]]
+            if len(lefts) > 1:
+                return lefts[:HEADER_WITHIN]
+    return []
+
+
+def _apart(rows: list[Row]) -> list[list[Row]]:
     """A second column of methods after an empty column begins another table."""
-    header = next((row for row in rows[:HEADER_WITHIN] if _names_methods(row)), [])
-    first = next((cell.text for cell in header if _names_methods([cell])), None)
+    header = next((row for row in rows[:HEADER_WITHIN] if names_methods(row)), [])
+    first = next((cell.text for cell in header if names_methods([cell])), None)
     lefts = [at for at, cell in enumerate(header) if cell.text == first][1:HEADER_WITHIN]
     lefts = [at for at in lefts if not any(distinct(row[at - 1 : at]) for row in rows)]
     if not lefts:
@@ -136,7 +183,7 @@ def _starts(rows: list[Row], options: TableOptions) -> list[int]:
         above = [at for at in range(data) if _is_header(rows[at], options)]
         if not above:
             return []
-        first = next((at for at in above if _names_methods(rows[at])), above[-1])
+        first = next((at for at in above if names_methods(rows[at])), above[-1])
         while first - 1 in above and _is_upper_header(rows[first - 1], rows[first]):
             first -= 1
     starts, names, has_data = [first], [cell.text for cell in rows[first]], False
@@ -148,11 +195,11 @@ def _starts(rows: list[Row], options: TableOptions) -> list[int]:
             if _title_row(rows, at) is not None:
                 starts.append(at)
                 has_data = False
-        elif _numbers(row):
+        elif count_numbers(row):
             has_data = True
         elif has_data and len(distinct(row)) > 1 and [cell.text for cell in row] != names:
             is_apart = len(distinct(rows[at - 1])) < 2 and all(map(is_filled, distinct(row)))
-            is_alike = sum(cell.text in names for cell in distinct(row)) > 1 or _names_methods(row)
+            is_alike = sum(cell.text in names for cell in distinct(row)) > 1 or names_methods(row)
             if is_alike or (is_plain and is_apart and any(map(_numbers, rows[at + 1 : at + 3]))):
                 starts.append(at)
                 names, has_data = [cell.text for cell in row], False
@@ -161,7 +208,7 @@ def _starts(rows: list[Row], options: TableOptions) -> list[int]:
 
 def _is_data(rows: list[Row], at: int, options: TableOptions) -> bool:
     is_under_header = any(_is_header(row, options) for row in rows[max(0, at - 4) : at])
-    return bool(_numbers(rows[at])) and not _is_header(rows[at], options) and is_under_header
+    return bool(count_numbers(rows[at])) and not _is_header(rows[at], options) and is_under_header
 
 
 def _is_upper_header(upper: Row, lower: Row) -> bool:
@@ -173,35 +220,56 @@ def _is_upper_header(upper: Row, lower: Row) -> bool:
 
 def _with_header(rows: list[Row], marked: int, title: str | None, options: TableOptions) -> Block:
     """`marked` rows are taken for the header at first, and their content may show more or fewer."""
+    if not marked:
+        return Block([[Cell("", rows[0][0].place)] * max(map(len, rows))], rows, title)
     if any(has_columns(rows[0], names) for names in named_columns(options)):
         return Block(rows[:1], rows[1:], title)
-    while (
-        marked > 1
-        and len(distinct(rows[0])) == 1
-        and rows[0][0].text
-        and len(rows) > 2
-        and rows[0][0] is rows[0][-1]
-    ):
-        title, rows, marked = rows[0][0].text, rows[1:], marked - 1
+    above: list[Row] = []
+    while len(rows) > 2 and _is_a_band(rows[0]) and (marked > 1 or not count_numbers(rows[1])):
+        title, above, rows, marked = rows[0][0].text, rows[:1], rows[1:], max(1, marked - 1)
     count = 1
     while count < min(len(rows) - 1, _MOST_HEADER_ROWS):
-        row, is_marked = rows[count], count < marked
-        continues = not row[0].text or row[0] is rows[count - 1][0] or _names_methods(row[:1])
-        is_section = len(distinct(row)) == 1 and row[0].text and not continues
-        decimals = any("." in cell.text and is_numeric(cell.text) for cell in row[1:])
-        if is_section or (decimals and not (is_marked and continues)):
-            break
-        is_under_span = any(a is b and a.text for a, b in pairwise(rows[count - 1]))
-        is_names = not _numbers(row) and (
-            continues or is_under_span or sum(is_metric(c.text) for c in row[1:]) > 1
-        )
-        # Under "Recall,,," the numbers 1, 5 and 10 name the columns.
-        is_names = is_names or (not row[0].text and _fills_gaps(row, rows[count - 1]))
-        if not (is_names or (is_marked and (continues or not _numbers(row)))):
+        if not _continues_the_header(rows, count, count < marked):
             break
         count += 1
-    block = Block(rows[:count], rows[count:], title)
-    return _turned(block) if not options.method_column and _has_a_method_a_column(block) else block
+    body = rows[count:]
+    # A title with others like it further down is the first of the sections.
+    if above and any(map(_is_a_band, body[1:])):
+        return Block(rows[:count], above + body)
+    return Block(rows[:count], body, title)
+
+
+def _is_a_band(row: Row) -> bool:
+    return len(row) > 1 and len(distinct(row)) == 1 and bool(row[0].text) and row[0] is row[-1]
+
+
+def _continues_the_header(rows: list[Row], at: int, is_marked: bool) -> bool:
+    row, upper = rows[at], rows[at - 1]
+    continues = not row[0].text or row[0] is upper[0] or names_methods(row[:1])
+    if len(distinct(row)) == 1 and not names_methods(row[:1]):
+        shape = [bool(cell.text) for cell in row]
+        later = (other for other in rows[at + 1 :] if len(distinct(other)) == 1)
+        recurs = any([bool(cell.text) for cell in other] == shape for other in later)
+        if not continues or (recurs and sum(shape) > 1):
+            return False
+    if any("." in cell.text and is_numeric(cell.text) for cell in row[1:]):
+        return is_marked and continues
+    if not is_marked and row[-1].is_under_rule and row[1:] and _has_a_label(row, rows[at + 1]):
+        return False
+    is_under_span = any(a is b and a.text for a, b in pairwise(upper))
+    has_metrics = sum(is_metric(cell.text) for cell in row[1:]) > 1
+    # pandas names each level of a pivot table's columns in the first cell of its row.
+    is_a_level = len(set(_keys(upper))) < len(upper) and names_methods(rows[at + 1][:1])
+    if not count_numbers(row):
+        return is_marked or continues or is_under_span or has_metrics or is_a_level
+    # Under "Recall,,," the numbers 1, 5 and 10 name the columns.
+    return (is_marked and (continues or is_under_span)) or (not row[0].text and _fills_gaps(row, upper))
+
+
+def _has_a_label(row: Row, below: Row) -> bool:
+    """Whether a row has a name where the row of numbers below it has its own."""
+    first = next((at for at, cell in enumerate(below) if is_numeric(cell.text)), 0)
+    return any(cell.text and not names_methods([cell]) for cell in row[:first])
 
 
 def _fills_gaps(row: Row, upper: Row) -> bool:
@@ -209,73 +277,3 @@ def _fills_gaps(row: Row, upper: Row) -> bool:
         cell.text and (at >= len(upper) or not upper[at].text or upper[at] is upper[at - 1])
         for at, cell in enumerate(row)
     )
-
-
-def _has_a_method_a_column(block: Block) -> bool:
-    body = [row for row in block.body if _numbers(row)]
-    across = [cell for row in block.header for cell in distinct(row[1:])]
-    down = [row[0] for row in body]
-    corner = {column_key(row[0].text) for row in block.header}
-    if not body or not across or any(_names_methods(row[1:]) for row in block.header):
-        return False
-
-    def metrics(cells: list[Cell]) -> float:
-        return sum(is_metric(cell.text) for cell in cells) / len(cells)
-
-    if metrics(across) > 0.3 or (
-        any(cell.cites for cell in down) and not corner & words("case-column")
-    ):
-        return False
-    is_compared = any(cell.cites or re.search(r"(?i)\bours?\b", cell.text) for cell in across)
-    names_methods = bool(corner & words("method-column"))
-    has_ours = any(re.search(r"(?i)\bours?\b", cell.text) for cell in down)
-    return (
-        metrics(down) > 0.6
-        or (
-            bool(corner & words("case-column")) and (is_compared or not _has_a_scale_a_column(body))
-        )
-        or ((is_compared or _has_a_scale_a_row(body)) and not names_methods and not has_ours)
-    )
-
-
-def _has_a_scale_a_row(body: list[Row]) -> bool:
-    """One game's scores are a thousand times another's, while methods differ far less."""
-    values = ([parse_value(cell.text) for cell in row[1:]] for row in body[:200])
-    sizes = [[log10(abs(v.number)) for v in row if v and v.number] for row in values]
-    sizes = [row for row in sizes if len(row) > 1]
-    if len(sizes) < 5 or any(re.search(r"\d", row[0].text) for row in body[:3]):
-        return False
-    between = pstdev(map(median, sizes))
-    return between > 0.6 and between > 2 * median(map(pstdev, sizes))
-
-
-def _has_a_scale_a_column(body: list[Row]) -> bool:
-    """Datasets that barely change the numbers are what a model was trained on, not tested on."""
-    values = ([parse_value(cell.text) for cell in row[1:]] for row in body[:200])
-    columns = [
-        [v.number for v in column if v and v.number] for column in zip(*values, strict=False)
-    ]
-    columns = [column for column in columns if len(column) > 3]
-    return len(columns) > 3 and pstdev(map(median, columns)) > 10 * max(map(pstdev, columns))
-
-
-def _turned(block: Block) -> Block:
-    """The leading columns of text become the header, and the header's rows one column of names."""
-    body = [row for row in block.body if _numbers(row)]
-    width = max(map(len, (*block.header, *body)))
-    rows = [row + [Cell("", row[-1].place)] * (width - len(row)) for row in (*block.header, *body)]
-    top, count = len(block.header), 1
-    while count < min(3, width - 1) and not any(is_numeric(row[count].text) for row in rows[top:]):
-        count += 1
-    columns = []
-    for at in range(width):
-        parts = distinct([row[at] for row in rows[:top]])
-        cites = tuple(key for part in parts for key in part.cites)
-        name = Cell(" ".join(part.text for part in parts), rows[top - 1][at].place, (), cites)
-        columns.append(
-            [name._replace(text="Method") if at < count else name, *(row[at] for row in rows[top:])]
-        )
-    counts = words("count-column") | words("setting-column")
-    left_out = tuple(row[0].text for row in columns[count:] if column_key(row[0].text) in counts)
-    methods = [row for row in columns[count:] if row[0].text not in left_out]
-    return Block(columns[:count], methods, block.title, left_out)

@@ -1,121 +1,48 @@
 """What each column of a table holds."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
 from statistics import median
 
 from kg.errors import InputError
 from kg.identity import label, paper_iri
 from kg.lexicon import words
-from kg.lexicon.directions import is_metric, is_proportion
-from kg.parsing.grid import Cell, column_key, distinct, is_filled, is_numeric
+from kg.lexicon.catalogue import condition_named
+from kg.lexicon.directions import is_cost, is_metric, is_proportion
+from kg.lexicon.headings import Kind, kind_of
+from kg.parsing.grid import Cell, column_key
 from kg.parsing.values import parse_value
 from kg.readers.tables.blocks import Block, has_columns, long_forms, named_columns
-from kg.records import Place, TableOptions
+from kg.readers.tables.known import Known
+from kg.readers.tables.layout import Column, Layout, are_numbers, cells_of, paths_of, share
+from kg.readers.tables.name_columns import mark_names
+from kg.records import TableOptions
 
 # Columns that the long form and the flags know by these names alone.
 ABOUT_THE_ROW = ("task", "dataset", "benchmark", "paper", "origin_paper", "date", "code")
-_UNIT = re.compile(r"[([]?(%|ms|s|dB|mm|cm|MB|GB)[)\]]?")
 _LONG = ("metric", "value", "unit", "direction")
-_SAMPLED = 500
-_SIZE = re.compile(r"\(?[\d.]+ ?[kKM]\)?|-")
+_SCORED = (Kind.METRIC, Kind.COST, Kind.DATASET)
 _DECIMAL = re.compile(r"\d+\.\d+")
 _SPREAD_FIRST = re.compile(r"(?:std|stdev|stderr|sd|sem?)[_/]+(.+)")
-_ROW_LABEL = re.compile(r"[(\[#]?(?:[a-z]|[ivx]{1,4}|\d{1,3})[)\].]|\([A-Z]\)|#?\d{1,3}")
 
 
-@dataclass(slots=True)
-class Column:
-    """`role` is method, score, spread, setting, title or unread, or a name in the lists above.
-
-    A spread's `of` is the index of the column that it belongs to.
-    """
-
-    index: int
-    name: str
-    role: str = "unread"
-    of: int | None = None
-
-    @property
-    def key(self) -> str:
-        return column_key(self.name)
-
-
-@dataclass(frozen=True, slots=True)
-class Layout:
-    """`form` is "long" (a value a line), "flagged" (the user named the columns) or "found"."""
-
-    form: str
-    columns: list[Column]
-    place: Place
-    in_paper: bool = False
-
-    def with_role(self, role: str) -> list[Column]:
-        return [column for column in self.columns if column.role == role]
-
-    def in_words(self) -> str:
-        parts = []
-        for role in dict.fromkeys(("method", "score", *(column.role for column in self.columns))):
-            names = [
-                f'"{column.name}"'
-                for column in self.with_role(role)
-                if column.name or role != "unread"
-            ]
-            what = {"score": "metric", "unread": "left out"}.get(role, role.replace("_", " "))
-            more = f" and {len(names) - 12} more" * (len(names) > 12)
-            parts += [f"{what}: {', '.join(names[:12])}{more}"] * bool(names)
-        return "; ".join(parts)
-
-
-def _paths(header: list[list[Cell]], fills: bool) -> list[str]:
-    """A column's name is its whole header, top to bottom."""
-    width = max(map(len, header))
-    paths: list[list[str]] = [[] for _ in range(width)]
-    for depth, row in enumerate(header):
-        carried = ""
-        above = Counter(tuple(path) for path in paths)
-        told_apart = {at for at, path in enumerate(paths) if above[tuple(path)] > 1}
-        for at in range(width):
-            text = row[at].text if at < len(row) else ""
-            # A CSV cannot merge cells, so an upper header stands over the empty ones to its right.
-            is_upper = (
-                fills and depth < len(header) - 1 and at < len(header[-1]) and header[-1][at].text
-            )
-            text = text or (carried if is_upper else "")
-            carried = text if at else ""
-            # Under a dataset's name, "8.5k" is only its size.
-            is_size = not fills and paths[at] and _SIZE.fullmatch(text) and at not in told_apart
-            # A row of units has a dash under a column that has none.
-            is_dash = paths[at] and not text.strip("-–—")
-            if paths[at] and depth == len(header) - 1 and (unit := _UNIT.fullmatch(text)):
-                paths[at][-1] += f" ({unit[1]})"
-            elif text and text not in paths[at] and not is_size and not is_dash:
-                paths[at].append(text)
-    return [" / ".join(path) for path in paths]
-
-
-def layout_of(block: Block, options: TableOptions, in_paper: bool = False) -> Layout | None:
-    """None for a table that holds no results."""
+def layout_of(block: Block, options: TableOptions, known: Known, marks_spans: bool) -> Layout | None:
+    """None for a table with no column of numbers, or with none of names and no subject."""
     top = block.header[0]
-    is_merged = any(a is b and a.text for row in block.header for a, b in pairwise(row))
-    names = _paths(block.header, not is_merged and not in_paper)
+    names = paths_of(block.header, marks_spans)
     columns = [Column(at, name) for at, name in enumerate(names)]
     flagged = named_columns(options)[: bool(options.metric_columns)]
     long = next((names for names in long_forms(options) if has_columns(top, names)), None)
     if flagged and has_columns(top, flagged[0]):
         layout = Layout("flagged", columns, top[0].place)
         _as_flagged(columns, options)
-    elif long and not in_paper:
+    elif long:
         layout = Layout("long", columns, top[0].place)
         _as_long(columns, column_key(long[0]), long[2], block)
-    elif flagged or not _as_found(columns, block, options, in_paper):
+    elif flagged or not _as_found(columns, block, options, known):
         return None
     else:
-        layout = Layout("found", columns, top[0].place, in_paper)
-    _check_names(layout, in_paper)
+        layout = Layout("found", columns, top[0].place)
+    _check_names(layout, marks_spans)
     return layout
 
 
@@ -146,60 +73,37 @@ def _as_long(columns: list[Column], method: str, value_key: str, block: Block) -
             column.role = "value"
         elif column.key in (*ABOUT_THE_ROW, *_LONG):
             column.role = column.key
-        elif column.key.removeprefix(f"{value_key}_") in words("spread-column") and _is_numbers(
-            _cells(block, column)
+        elif column.key.removeprefix(f"{value_key}_") in words("spread-column") and are_numbers(
+            cells_of(block, column.index)
         ):
             column.role, column.of = "spread", value.index
         elif column.name:
             column.role = "setting"
 
 
-def _cells(block: Block, column: Column) -> list[Cell]:
-    rows = (row for row in block.body[:_SAMPLED] if len(distinct(row)) > 1)
-    return [
-        row[column.index]
-        for row in rows
-        if column.index < len(row) and is_filled(row[column.index])
-    ]
-
-
-def _is_numbers(cells: Sequence[Cell]) -> bool:
-    return 2 * sum(is_numeric(cell.text) for cell in cells) >= len(cells)
-
-
-def _as_found(columns: list[Column], block: Block, options: TableOptions, in_paper: bool) -> bool:
-    cells = {column.index: _cells(block, column) for column in columns}
+def _as_found(columns: list[Column], block: Block, options: TableOptions, known: Known) -> bool:
+    cells = {column.index: cells_of(block, column.index) for column in columns}
     forced = {column_key(name) for name in options.setting_columns}
     scored = {column_key(name) for name in (*options.higher, *options.lower)}
     for column in columns:
-        column.role = _role(column, cells[column.index], in_paper)
-        column.role = (
-            "setting" if column.key in forced else "score" if column.key in scored else column.role
-        )
-    if (method := _method_column(columns, cells, options, in_paper)) is None:
+        column.role = _role(column, cells[column.index])
+        if column.key in forced | scored:
+            column.role = "setting" if column.key in forced else "score"
+    _unmark_datasets(columns)
+    if options.method_column:
+        method = next((c for c in columns if c.key == column_key(options.method_column)), None)
+        if not method:
+            return False
+        method.role = "method"
+    elif not (method := mark_names(columns, cells, known)) and not known.subject:
         return False
-    # Counts under "Train" and "Test" describe a dataset.
-    scores = [column for column in columns if column.role == "score"]
-    is_counts = not any(re.search(r"\d\.\d|%", one.text) for c in scores for one in cells[c.index])
-    if (
-        is_counts
-        and any(re.match("#?_?train", c.key) for c in scores)
-        and not any(is_metric(c.name) for c in scores)
-    ):
-        return False
-    method.role = "method"
-    if method.index and columns[0].role == "score" and _labels_rows(cells[0]):
-        columns[0].role = "score" if is_metric(columns[0].name) else "setting"
     for column in columns:
-        if (
-            column.role == "score"
-            and column.index < method.index
-            and not is_metric(column.name)
-            and in_paper
-        ):
+        is_leading = method is not None and column.index < method.index
+        if column.role == "score" and is_leading and kind_of(column.name) not in _SCORED:
             column.role = "setting"
         if column.role == "spread":
             _attach(column, columns, cells)
+    _mark_datasets(columns, cells)
     # Of several columns about the paper, one with links is the paper, and a plain one its title.
     papers = sorted(
         (c for c in columns if c.role == "paper"), key=lambda c: -sum(map(_is_link, cells[c.index]))
@@ -211,15 +115,34 @@ def _as_found(columns: list[Column], block: Block, options: TableOptions, in_pap
     return any(column.role == "score" for column in columns)
 
 
+def _scores_name_datasets(columns: list[Column]) -> bool:
+    scores = [column for column in columns if column.role == "score"]
+    return 2 * sum(kind_of(column.name) is Kind.DATASET for column in scores) > len(scores)
+
+
+def _unmark_datasets(columns: list[Column]) -> None:
+    """Where the columns of numbers name datasets, "Dataset" heads those, or what was trained on."""
+    for column in columns if _scores_name_datasets(columns) else ():
+        column.role = "setting" if column.role in ("dataset", "task") else column.role
+
+
+def _mark_datasets(columns: list[Column], cells: dict[int, list[Cell]]) -> None:
+    """A column of datasets needs no header."""
+    if _scores_name_datasets(columns) or any(column.role == "dataset" for column in columns):
+        return
+    for column in columns:
+        is_datasets = share(cells[column.index], lambda text: kind_of(text) is Kind.DATASET) > 0.6
+        if column.role == "setting" and not column.name and is_datasets:
+            column.role = "dataset"
+            return
+
+
 def _is_link(cell: Cell) -> bool:
     return bool(cell.links or cell.cites or paper_iri(cell.text))
 
 
-def _role(column: Column, cells: list[Cell], in_paper: bool) -> str:
-    last = column_key(column.name.rpartition(" / ")[2].lstrip("#")).strip("_") or column.key
-    # Training logs write "train/global_step".
-    last = re.sub(r"^(?:train|trainer|config|hparams|params?)[/._](?=.)", "", last, count=1)
-    is_numbers = _is_numbers(cells)
+def _role(column: Column, cells: list[Cell]) -> str:
+    is_numbers = are_numbers(cells)
     # Decimals under "ID" or "Source" are scores, whatever such a header usually means.
     is_measured = is_numbers and any(
         re.match(r"\d+[.,]\d", c.text) and not _is_link(c) for c in cells
@@ -229,91 +152,41 @@ def _role(column: Column, cells: list[Cell], in_paper: bool) -> str:
     if column.key in ("task", "dataset", "origin_paper") and not is_measured:
         return column.key
     is_short = all(re.fullmatch(r"\d{1,3}[.,]\d+%?", c.text) for c in cells)
-    is_score = {"paper": is_measured, "code": is_numbers, "date": is_short}
+    is_ticks = not any(map(str.isalnum, "".join(cell.text for cell in cells)))
+    is_other = {"paper": is_measured, "code": is_numbers or is_ticks, "date": is_short}
     for role in ("paper", "code", "date"):
-        is_named = column.key in words(f"{role}-column") and not (in_paper and role != "paper")
-        if is_named and not is_score[role]:
+        if column.key in words(f"{role}-column") and not is_other[role]:
             return role
-    if in_paper and (last in words("paper-setting-column") or column.key == "method"):
-        return "setting"
+    if column.index and all(cell.text.startswith("±") for cell in cells):
+        return "spread"
     # Most runs of an ablation may say "diverged".
-    if in_paper and is_proportion(column.name) and any(_DECIMAL.fullmatch(c.text) for c in cells):
+    if is_proportion(column.name) and any(_DECIMAL.fullmatch(c.text) for c in cells):
         is_numbers = True
     if not is_numbers:
         return "dataset" if column.key in ("benchmark", "datasets", "data_set") else "setting"
+    return _role_of_numbers(column, cells)
+
+
+def _role_of_numbers(column: Column, cells: list[Cell]) -> str:
+    last = column_key(column.name.rpartition(" / ")[2].lstrip("#")).strip("_") or column.key
+    # Training logs write "train/global_step".
+    last = re.sub(r"^(?:train|trainer|config|hparams|params?)[/._](?=.)", "", last, count=1)
+    has_decimals = any("." in cell.text for cell in cells)
     # "2×" and "1K/224" open with a number, but say how the model was set up.
-    if (
-        not is_metric(column.name)
-        and not any((v := parse_value(c.text)) and v.number is not None for c in cells)
-        and not any("." in c.text for c in cells)
-    ):
+    is_plain = any((v := parse_value(c.text)) and v.number is not None for c in cells)
+    if not (is_plain or has_decimals or is_metric(column.name) or is_cost(column.name)):
         return "setting"
-    if last in words("spread-column") or re.search(
-        r"_\(?(?:std|stdev|stderr|sd|se|sem|ci)\)?$", last
-    ):
+    is_spread = re.search(r"_\(?(?:std|stdev|stderr|sd|se|sem|ci)\)?$", last)
+    if is_spread or last in words("spread-column") or _SPREAD_FIRST.fullmatch(last):
         return "spread"
-    if _SPREAD_FIRST.fullmatch(last):
-        return "spread"
-    if column.key in words("setting-column") or (
-        last in words("setting-column")
-        and (" / " not in column.name or not any("." in c.text for c in cells))
-        and not (column.key.startswith("#") and any("." in c.text for c in cells))
-    ):
+    if column.key in words("setting-column") or condition_named(column.name):
+        return "setting"
+    is_count = column.key.startswith("#") and has_decimals
+    is_under_a_name = " / " in column.name and has_decimals
+    if last in words("setting-column") and not is_count and not is_under_a_name:
         return "setting"
     # pandas writes its row numbers under an empty header.
-    return "score" if column.name or (in_paper and column.index) else "unread"
-
-
-def _labels_rows(cells: list[Cell]) -> bool:
-    return bool(cells) and all(_ROW_LABEL.fullmatch(cell.text) for cell in cells)
-
-
-def _method_column(
-    columns: list[Column], cells: dict[int, list[Cell]], options: TableOptions, in_paper: bool
-) -> Column | None:
-    if options.method_column:
-        return next((c for c in columns if c.key == column_key(options.method_column)), None)
-    texts = [
-        c
-        for c in columns
-        if cells[c.index] and c.role in ("setting", "unread") and not _is_numbers(cells[c.index])
-    ]
-    texts = [
-        c
-        for c in texts
-        if 2 * sum(any(map(str.isalnum, one.text)) for one in cells[c.index]) > len(cells[c.index])
-    ]
-
-    def variety(column: Column) -> int:
-        return len({cell.text for cell in cells[column.index]})
-
-    # "(a)" or "1" only labels a row, if a column of names stands next to it.
-    names = {c.index for c in texts if not _labels_rows(cells[c.index]) and variety(c) > 1}
-    labels = {at - 1 for at in names if at and _labels_rows(cells[at - 1])}
-    texts = [c for c in texts if c.index not in labels]
-    scores = (c for c in columns if c.role == "score")
-    first_score = next(
-        (c.index for c in scores if c.index not in labels or is_metric(c.name)), len(columns)
-    )
-    named = [c for c in texts if column_key(c.name.rpartition(" / ")[2]) in words("method-column")]
-    # A header "Model" may span a column of groups and then the names themselves.
-    if named:
-        # In a paper that has both, the model is what each method was tried on.
-        first = [c for c in named if in_paper and c.key == "method" and variety(c) > 1]
-        best = min(first or named, key=lambda c: (c.key not in ("method", "model"), c.index))
-        return max((c for c in named if c.name == best.name), key=variety)
-    leading = [c for c in texts if c.index < first_score and c.key not in words("unread-column")]
-    if in_paper and columns[0].role == "dataset":
-        leading = [c for c in leading if c.key not in words("setting-column")]
-    cited = [c for c in leading if any(cell.cites for cell in cells[c.index])]
-    if leading := cited or leading:
-        most = max(map(variety, leading))
-        return next(c for c in leading if 2 * variety(c) > most)
-    return (
-        columns[0]
-        if in_paper and len(columns) > 1 and cells[0] and not is_metric(columns[0].name)
-        else None
-    )
+    return "score" if column.name or column.index else "unread"
 
 
 def _attach(spread: Column, columns: list[Column], cells: dict[int, list[Cell]]) -> None:
@@ -329,7 +202,7 @@ def _attach(spread: Column, columns: list[Column], cells: dict[int, list[Cell]])
     if before and spread.key.rpartition("/_")[2] in ("se", "sem", "ci", "test_std"):
         is_large = 2 * _typical(cells[spread.index]) > _typical(cells[before[0].index])
         named, before = ([], []) if is_large else (named, before)
-    if found := named or before:
+    if found := before if cells[spread.index][0].text.startswith("±") else named or before:
         spread.of = found[0].index
     else:
         spread.role = "score"
@@ -340,15 +213,16 @@ def _typical(cells: list[Cell]) -> float:
     return median([abs(value.number) for value in values if value and value.number] or [0])
 
 
-def _check_names(layout: Layout, in_paper: bool) -> None:
+def _check_names(layout: Layout, marks_spans: bool) -> None:
+    """A merged header may stand over two columns. In a plain file, one name twice is a slip."""
     seen: dict[str, int] = {}
     for column in layout.columns:
-        if column.role in ("unread", "spread", "title") or (
+        if column.role in ("unread", "spread", "title", "family", "size") or (
             layout.form == "found" and column.role == "method"
         ):
             continue
         seen[column.key] = count = seen.get(column.key, 0) + 1
-        if count > 1 and (in_paper or (layout.form == "found" and column.role != "score")):
+        if count > 1 and (marks_spans or (layout.form == "found" and column.role != "score")):
             column.name = f"{column.name} ({count})".strip()
         elif count > 1:
             raise InputError(

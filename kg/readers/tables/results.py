@@ -3,22 +3,22 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from kg.errors import InputError
 from kg.identity import web_link
 from kg.lexicon.directions import counts_parameters, is_cost, is_proportion
-from kg.lexicon.methods import without_citation
+from kg.lexicon.methods import spelling, without_citation
 from kg.parsing import fields
 from kg.parsing.dates import AmbiguousDateError, day_comes_first, parse_date
-from kg.parsing.grid import Cell, column_key, distinct, is_filled, is_numeric
-from kg.parsing.values import DecimalMark, decimal_mark, parse_value
+from kg.parsing.grid import Cell, Grid, column_key, distinct, is_filled, is_numeric
+from kg.parsing.values import DecimalMark, decimal_mark, is_placeholder, parse_cell, parse_value
 from kg.readers.papers import Papers
 from kg.readers.tables.blocks import Block
-from kg.readers.tables.columns import Column, Layout
-from kg.readers.tables.rows import has_sections, is_note, section_ends, summaries
+from kg.readers.tables.cells import in_mixed_units, parts_of, unit_of
+from kg.readers.tables.layout import Column, Layout, share
+from kg.readers.tables.rows import describes_the_data, has_sections, is_note, section_ends, summaries
 from kg.records import Direction, Metric, Place, Remark, Result, Score, TableOptions, Value
 
 _TOTALS = ("total", "totals", "grand total", "subtotal")
@@ -29,14 +29,15 @@ _MARKDOWN_LINK = re.compile(r"\[([^][]*)\]\(<?(\S+?)>?\)")
 class Line(NamedTuple):
     """One row of a table. `about` holds its task, dataset or benchmark, where it gives them.
 
-    `lacks` if the table has a column for one of those, and this row leaves it empty.
+    `lacks` if the table has a column for one of those, and this row leaves it empty. `cited` is the
+    cell that has the row's citations.
     """
 
     result: Result
     metrics: tuple[Metric, ...]
     about: dict[str, str]
     section: str | None
-    cites: tuple[str, ...]
+    cited: Cell | None
     lacks: bool
 
 
@@ -48,9 +49,10 @@ class TableReader:
         options: TableOptions,
         papers: Papers,
         remarks: list[Remark],
-        has_decimal_commas: bool = False,
+        grid: Grid,
     ) -> None:
         self.layout, self.papers, self.remarks = layout, papers, remarks
+        self.caption, self.marks_spans = grid.caption or "", grid.marks_spans
         self.roles = {column.role: column for column in reversed(layout.columns)}
         self.settings = layout.with_role("setting")
         self.values = layout.with_role("value" if layout.form == "long" else "score")
@@ -63,8 +65,9 @@ class TableReader:
         }
         self.declared |= {column_key(name): "lower" for name in options.lower}
         self.rows = list(self._rows(block))
-        self.decimal = self._decimal_mark(has_decimal_commas)
-        if layout.form != "long":
+        self.decimal = self._decimal_mark(grid.has_decimal_commas)
+        self.units = {c.index: self._unit(c) for c in self.values}
+        if layout.form != "long" and "method" in self.roles:
             self._drop_summaries()
         if layout.form == "found":
             self._fill_down()
@@ -86,28 +89,30 @@ class TableReader:
         headers = [[cell.text for cell in row] for row in block.header]
         is_found = self.layout.form == "found"
         alone = [len(distinct(row)) == 1 for row in block.body] if is_found else []
-        in_paper = self.layout.in_paper
-        is_sectioned = any(alone) and (
-            alone[0] if in_paper else has_sections(block.body, self.roles["method"].index)
-        )
-        ends = section_ends(block.body) if in_paper and any(alone) else ()
+        method = self.roles["method"].index if "method" in self.roles else 0
+        is_sectioned = any(alone) and has_sections(block.body, method)
+        is_nested = alone[:2] == [True, True]
+        ends = section_ends(block.body) if any(alone) else ()
         for at, row in enumerate(block.body):
             place, count = row[0].place, len(row)
-            section = None if at in ends else section
+            section = section if at not in ends else None
             if [cell.text for cell in row] in headers:
                 continue
             if any(cell.text for cell in row[width:]):
                 cause = f"passed over a row of {count} cells under a header of {width}"
-                self._remark(f"{cause}; quote a cell that holds the separator", place)
+                self._remark(f"{cause}; look for a stray separator, or quote its cell", place)
                 continue
-            if not in_paper and is_note(row):
+            if is_note(row):
                 count = 1
             elif is_found and alone[at] and not is_numeric((cell := distinct(row)[0]).text):
                 spans = sum(other is cell for other in row) > 1
                 if at + 1 < len(alone) and (
                     spans or is_sectioned or cell.text.endswith(":") or count == 1
                 ):
-                    section = cell.text.rstrip(":")
+                    # A heading straight under another is a part of that section.
+                    outer = (section or "").partition(" / ")[0] if is_nested else ""
+                    is_outer = alone[at + 1] or not outer
+                    section = cell.text.rstrip(":") if is_outer else f"{outer} / {cell.text}"
                     continue
                 count = 1 if spans else count
             row = row + [Cell("", place)] * (width - len(row))
@@ -119,7 +124,10 @@ class TableReader:
                     place,
                 )
                 continue
-            if place.line and count <= max(column.index for column in self.values):
+            if is_found and describes_the_data(name):
+                self._remark(f'passed over "{name[:60]}", which is no method', place, dirty=False)
+                continue
+            if place.line and not self.marks_spans and count <= max(c.index for c in self.values):
                 self._remark(
                     f"this row has {count} cells under a header of {width}, "
                     "so its values may have slipped",
@@ -136,8 +144,9 @@ class TableReader:
         self.rows = [row for at, row in enumerate(self.rows) if at not in found]
 
     def _fill_down(self) -> None:
-        """A task or dataset that is written once holds for the rows under it."""
-        for at in (self.roles[role].index for role in ("task", "dataset") if role in self.roles):
+        """A task, a dataset or a family that is written once holds for the rows under it."""
+        roles = ("task", "dataset", "family")
+        for at in (self.roles[role].index for role in roles if role in self.roles):
             if self.rows and self.rows[0][1][at].text:
                 for (_, above), (_, row) in pairwise(self.rows):
                     row[at] = above[at] if row[at].text in ("", *_DITTO) else row[at]
@@ -172,63 +181,82 @@ class TableReader:
                         cause = f'"{name[:60]}" and "{seen[0][:60]}" differ only in letter case'
                         self._remark(f"{cause}, and are kept apart", row[0].place, False)
 
+    def _unit(self, column: Column) -> str | None:
+        is_one_metric = self.layout.form != "long"
+        return unit_of(row[column.index].text for _, row in self.rows if is_one_metric)
+
     def lines(self) -> Iterator[Line]:
-        method, above = self.roles["method"].index, None
+        method, above = self.roles.get("method"), None
         for section, row in self.rows:
-            place = row[method].place
-            if self.layout.form == "found":
-                # An empty name or a ditto mark repeats the one above, as a merged cell would.
-                if (
-                    above
-                    and row[method].text in ("", *_DITTO)
-                    and not row[method].cites
-                    and (
-                        any(row[c.index].text for c in self.settings)
-                        or self._text(row, "dataset") != self._text(above, "dataset")
-                    )
-                ):
-                    row[method] = above[method]
-                if not any(is_numeric(row[c.index].text) for c in self.values) and any(
-                    is_filled(row[c.index]) for c in self.values
-                ):
-                    self._remark(
-                        f'passed over "{row[method].text[:60]}", which has no number', place
-                    )
+            name = row[method.index] if method else Cell("", row[0].place)
+            if method and above and self._repeats_the_name(row, above):
+                name = row[method.index] = above[method.index]
+            cells = [row[column.index] for column in self.values]
+            if self.layout.form == "found" and share(cells, is_numeric) == 0:
+                if any(map(is_filled, cells)):
+                    self._remark(f'passed over "{name.text[:60]}", which has no number', name.place)
                     continue
-            if not (row[method].text or row[method].cites) or (
-                self.layout.form == "long" and not self._text(row, "metric")
-            ):
-                self._remark("passed over a row with no method or metric", place)
+            is_named = name.text or name.cites or self._text(row, "family") or not method
+            if not is_named or (self.layout.form == "long" and not self._text(row, "metric")):
+                self._remark("passed over a row with no method or metric", name.place)
                 continue
             above = row
             metrics = tuple(self._metric(row, column) for column in self.values)
             about = {role: self._text(row, role) for role in ("task", "dataset", "benchmark")}
-            cited = (
-                row[self.roles[role].index].cites
-                for role in ("method", "paper")
-                if role in self.roles
-            )
             lacks = any(role in self.roles and not text for role, text in about.items())
-            # A citation may have a column to itself beside the name.
-            apart = (cell.cites for cell in row[max(0, method - 1) : method + 2] if not cell.text)
-            cites = next(filter(None, (*cited, *apart)), ())
-            yield Line(self._result(row, metrics, place), metrics, about, section, cites, lacks)
+            result = self._result(row, metrics, name.place)
+            named = {score.metric for score in result.scores} - {one.name for one in metrics}
+            metrics += tuple(map(Metric, sorted(named)))
+            yield Line(result, metrics, about, section, self._cited(row), lacks)
+
+    def _repeats_the_name(self, row: list[Cell], above: list[Cell]) -> bool:
+        """An empty name or a ditto mark repeats the one above, as a merged cell would."""
+        name = row[self.roles["method"].index]
+        if self.layout.form != "found" or name.text not in ("", *_DITTO) or name.cites:
+            return False
+        beside = [*self.settings, *self.layout.with_role("size")]
+        is_another_dataset = self._text(row, "dataset") != self._text(above, "dataset")
+        return is_another_dataset or any(row[column.index].text for column in beside)
+
+    def _cited(self, row: list[Cell]) -> Cell | None:
+        """A citation may have a column to itself beside the name."""
+        roles = [self.roles[one] for one in ("method", "family", "paper") if one in self.roles]
+        at = roles[0].index if roles else 0
+        beside = (cell for cell in row[max(0, at - 1) : at + 2] if not cell.text)
+        return next((c for c in (*(row[one.index] for one in roles), *beside) if c.cites), None)
+
+    def _name(self, row: list[Cell]) -> str:
+        if self.layout.form != "found":
+            return self._text(row, "method")
+        name = ""
+        for role in ("family", "method", "size"):
+            part = "" if is_placeholder(text := self._text(row, role)) else without_citation(text)
+            if spelling(part).startswith(spelling(name)):
+                name = part or name
+            elif not spelling(name).endswith(spelling(part)):
+                name = f"{name} {part}"
+        return name or self._text(row, "method")
 
     def _result(self, row: list[Cell], metrics: tuple[Metric, ...], place: Place) -> Result:
         scores = [
-            Score(metric.name, value, row[column.index].place)
+            Score(name, value, row[column.index].place)
             for column, metric in zip(self.values, metrics, strict=True)
-            if (value := self._value(row, column, metric.name))
+            for name, text in parts_of(row[column.index].text, metric.name, self.caption)
+            if (value := self._value(text, row, column, name))
         ]
-        name, paper = self._text(row, "method"), self._paper(row, "paper")
+        paper = self._paper(row, "paper")
         return Result(
-            method=without_citation(name) if self.layout.form == "found" else name,
+            method=self._name(row),
             place=place,
             scores=tuple(scores),
             origin=self._paper(row, "origin_paper"),
             reported_in=paper,
             settings=fields.settings(
-                {c.name: self._setting(row[c.index].text) for c in self.settings}
+                {
+                    column.name: self._setting(row[column.index].text)
+                    for column in self.settings
+                    if not self._is_the_name(row, column)
+                }
             ),
             implementations=self._code(row),
             date=self._date(self._text(row, "date"), place),
@@ -237,13 +265,18 @@ class TableReader:
             else fields.optional(self._text(row, "paper") or self._text(row, "title")),
         )
 
-    def _value(self, row: list[Cell], column: Column, metric: str) -> Value | None:
-        cell = row[column.index]
-        if not (value := parse_value(cell.text, self.decimal, counts_parameters(metric))):
+    def _is_the_name(self, row: list[Cell], column: Column) -> bool:
+        return "method" in self.roles and row[column.index] is row[self.roles["method"].index]
+
+    def _value(self, text: str, row: list[Cell], column: Column, metric: str) -> Value | None:
+        value, unit = parse_cell(text, self.decimal, counts_parameters(metric))
+        if not value:
             return None
+        if unit and self.units[column.index] == "":
+            return in_mixed_units(value, unit)
         if value.by_context and value.number is None:
             cause = f'"{value.text}" may be a thousand times more or less in a file with'
-            self._remark(f"{cause} decimal commas, so it gets no number", cell.place)
+            self._remark(f"{cause} decimal commas, so it gets no number", row[column.index].place)
         if column.index in self.spreads and value.number is not None and value.spread is None:
             spread = row[self.spreads[column.index].index].text.lstrip("±+/- ")
             joined = parse_value(f"{value.text} ± {spread}", self.decimal)
@@ -302,7 +335,10 @@ class TableReader:
             direction = next(
                 (self.declared[key] for key in keys if key in self.declared), direction
             )
-        return Metric(name, fields.optional(self._text(row, "unit")), direction)
+        unit = fields.optional(self._text(row, "unit")) or self.units[column.index]
+        if self.layout.form == "long":
+            unit = unit or parse_cell(row[column.index].text)[1]
+        return Metric(name, unit or None, direction)
 
     def _date(self, cell: str, place: Place) -> str | None:
         if not (text := fields.optional(cell)):
@@ -315,27 +351,3 @@ class TableReader:
         if date is None:
             self._remark(f'"{text[:40]}" is not a date, so none is recorded', place)
         return date
-
-
-def gathered(results: list[Result]) -> list[Result]:
-    """In the long form, lines that differ only in metric and value are one result."""
-    found: list[Result] = []
-    # Where in `found` the lines of one row gather, for each of its dates.
-    gathering: dict[object, dict[str | None, int]] = defaultdict(dict)
-    scores: list[list[Score]] = []
-    for line in results:
-        by_date = gathering[
-            line.method, line.origin, line.reported_in, line.settings, line.unlinked_paper
-        ]
-        dates = [line.date] if line.date in by_date else [None] if None in by_date else []
-        if dates := dates or ([] if line.date else [*by_date][:1]):
-            row = found[index := by_date.pop(dates[0])]
-            links = tuple(dict.fromkeys(row.implementations + line.implementations))
-            found[index] = replace(row, implementations=links, date=row.date or line.date)
-            scores[index] += line.scores
-        else:
-            index = len(found)
-            found.append(line)
-            scores.append([*line.scores])
-        by_date[found[index].date] = index
-    return [replace(row, scores=tuple(own)) for row, own in zip(found, scores, strict=True)]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from kg.lexicon import words
+from kg.lexicon.headings import MEASURING, kind_of, read
 from kg.parsing.grid import Cell, column_key, distinct
 from kg.parsing.values import DecimalMark, parse_value
 
@@ -15,11 +16,18 @@ def is_note(row: list[Cell]) -> bool:
     return len(cells) == 1 and bool(_NOTE.match(cells[0].text))
 
 
+def describes_the_data(name: str) -> bool:
+    """Whether a row counts a dataset's classes or examples, as "# graphs" does."""
+    return bool(re.match(r"(?i)(?:# ?|no\. |number of |avg\.? #)[ a-z]", name))
+
+
 def has_sections(body: list[list[Cell]], method: int) -> bool:
     """Whether the rows that hold only a name head sections, and are not methods without values."""
     rows = [row for row in body if not is_note(row)]
-    if not rows or len(distinct(rows[0])) != 1:
+    if not rows or len(first := distinct(rows[0])) != 1:
         return False
+    if first[0].is_under_rule or kind_of(first[0].text) in MEASURING:
+        return True
     titles: list[str] = []
     groups: list[list[str]] = []
     for row in rows:
@@ -45,8 +53,14 @@ def section_ends(body: list[list[Cell]]) -> set[int]:
     headings = [at for at, row in enumerate(body) if len(distinct(row)) == 1]
     beside = {*headings, *(at + 1 for at in headings)}
     ruled = {at for at, row in enumerate(body) if row[-1].is_under_rule and at not in beside}
-    is_dividing = headings[:1] == [0] and any(at < headings[-1] for at in ruled)
+    # A rule before a paper's own rows does not take them out of a section such as "ImageNet".
+    says_what = any(_says_what_is_measured(distinct(body[at])[0].text) for at in headings)
+    is_dividing = headings[:1] == [0] and (says_what or any(at < headings[-1] for at in ruled))
     return set() if is_dividing else ruled
+
+
+def _says_what_is_measured(section: str) -> bool:
+    return any(one.term.kind != "plain" for one in read(section).named)
 
 
 def summaries(

@@ -1,0 +1,66 @@
+"""What a column's numbers say of it: three models with the same three numbers elsewhere."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from kg.derive.measures.measure import PLAIN, Clue, Column
+from kg.derive.measures.weighing import SOURCES, WEAK, Verdict
+from kg.derive.rule import Facts
+from kg.lexicon.methods import parse, points_nowhere
+from kg.mapping.facts import Cell, Entry, Fact, Filed
+from kg.parsing.precision import significant_digits
+
+_MOST_NUMBERS = 300
+# So many shared numbers show two columns to be of one measure, and one fewer suggests it.
+ENOUGH = 3
+
+
+class Printing(Fact, frozen=True):
+    """Under "number FAMILY VALUE": a column that has it, and the parts that its own words give.
+
+    Each part comes with its value and the weight of the evidence for it.
+    """
+
+    column: str
+    paper: str | None
+    parts: tuple[tuple[str, str, float], ...]
+
+
+def numbers_in(scores: Iterable[tuple[Entry, Cell]]) -> tuple[tuple[str, float], ...]:
+    """Two digits agree by chance too often to count. A fraction counts as its percentage."""
+    found = {
+        (parse(entry.name).family, round(cell.value * (100 if 0 < cell.value <= 1 else 1), 6))
+        for entry, cell in scores
+        if cell.value and significant_digits(cell.text) >= 3 and not points_nowhere(entry.name)
+    }
+    return tuple(sorted(found)[:_MOST_NUMBERS])
+
+
+def printings(column: Column, verdict: Verdict) -> Iterator[Filed]:
+    chosen = verdict.chosen if verdict.is_placed and not verdict.needs_a_peer else {}
+    parts = tuple((part, one.value or "", one.weight) for part, one in sorted(chosen.items()))
+    printing = Printing(column.id, column.paper, parts)
+    return ((f"number {family} {value}", printing) for family, value in column.numbers)
+
+
+def agreeing(column: Column, facts: Facts) -> dict[Printing, int]:
+    """The columns of other papers and boards that share at least two of a column's numbers."""
+    shared = Counter(
+        printing
+        for family, value in column.numbers
+        for printing in facts(Printing, f"number {family} {value}")
+        if printing.column != column.id and (not column.paper or printing.paper != column.paper)
+    )
+    return {printing: count for printing, count in shared.items() if count >= ENOUGH - 1}
+
+
+def clues_from(shared: dict[Printing, int]) -> Iterator[Clue]:
+    """Another column never vouches for more than its own evidence does."""
+    most = max(shared.values(), default=0)
+    for printing, count in shared.items():
+        limit = SOURCES["baselines"].weight if count >= ENOUGH else WEAK + 1.5
+        # A paper may quote one table and, in a row or two, another.
+        limit = limit if 2 * count > most else WEAK
+        for part, value, weight in printing.parts:
+            if value != PLAIN:
+                yield Clue(part, value, "baselines", min(limit, weight - 0.5))

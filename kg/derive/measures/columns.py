@@ -1,0 +1,177 @@
+"""Cutting each table and board into columns, and gathering the clues about each."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import median
+
+from kg.derive.benchmarks import Summary
+from kg.derive.boards import Member, has_no_task
+from kg.derive.measures import baselines
+from kg.derive.measures.clues import Qualifiers, Setting, clues_in, gather, named_by, qualifiers_of
+from kg.derive.measures.measure import PLAIN, Clue, Column, Datasets, Share, datasets_with
+from kg.derive.measures.weighing import weigh
+from kg.derive.roles import role_of_result
+from kg.derive.rule import Derived, Facts, Rule, fixes
+from kg.identity import name_key
+from kg.lexicon.headings import read
+from kg.mapping.facts import CATALOGUE, Cell, Entry, Listing, NewDataset, Said
+
+_CURATED = ("page", "evaluation-tables")
+_MOST_COLUMNS = 2000
+
+Scores = list[tuple[Entry, Cell]]
+
+
+def known_datasets(facts: Facts) -> Datasets:
+    return datasets_with(tuple(facts(NewDataset, CATALOGUE)))
+
+
+def derive(benchmark: str, facts: Facts) -> Derived:
+    datasets = known_datasets(facts)
+    for column in columns_of(benchmark, facts):
+        yield benchmark, column
+        if column.numbers:
+            yield from baselines.printings(column, weigh(column, column.clues, datasets))
+
+
+def columns_of(benchmark: str, facts: Facts) -> Iterator[Column]:
+    """A board's columns are its joined metrics. A benchmark that another leads has none."""
+    groups: dict[str, list[Share]] = defaultdict(list)
+    members = facts(Member, benchmark)
+    if not members and has_no_task(facts, benchmark):
+        metrics = (c.metric for listing in facts(Listing, benchmark) for c in listing.columns)
+        members = [Member(benchmark, tuple((one, one, None) for one in dict.fromkeys(metrics)))]
+    if not members:
+        return
+    table = _Table(benchmark, facts, members)
+    for member in members:
+        for metric, lead, basis in member.metrics:
+            groups[lead].append(Share(member.benchmark, metric, table.names[metric], basis))
+    for count, (lead, shares) in enumerate(groups.items()):
+        shares.sort(key=lambda share: (share.metric != lead, share.metric))
+        yield from table.columns(shares, is_read=count < _MOST_COLUMNS)
+
+
+class _Table:
+    def __init__(self, board: str, facts: Facts, members: Sequence[Member]) -> None:
+        self.board, self.facts = board, facts
+        listings = [one for member in members for one in facts(Listing, member.benchmark)]
+        own = facts(Listing, board)
+        self.names = {column.metric: column.name for one in listings for column in one.columns}
+        self.first = next((column.metric for one in own for column in one.columns), None)
+        self.scores: dict[str, dict[str, tuple[Entry, Cell]]] = defaultdict(dict)
+        self.kept_whole: set[str] = set()
+        for listing in listings:
+            for entry in listing.entries:
+                for cell in entry.cells:
+                    self.scores[cell.metric][cell.score] = entry, cell
+            if listing.kind in _CURATED:
+                self.kept_whole.update(entry.result for entry in listing.entries)
+        kinds = {listing.kind for listing in listings}
+        self.kind = "curated" if kinds & {*_CURATED} else "paper" if kinds == {"paper"} else "other"
+        self.is_measured = all(listing.attribution == "zoo" for listing in listings)
+        entries = [entry for listing in listings for entry in listing.entries]
+        self.paper = min((e.paper or "" for e in entries), default=None) if self.kind == "paper" else None
+        summary = facts(Summary, board)[0]
+        self.setting = Setting(
+            known_datasets(facts),
+            next((one.context for one in own if one.context), None),
+            next(iter(facts(Said, self.paper)), None) if self.paper else None,
+            summary.dataset,
+            summary.task,
+        )
+        self.repeats_methods = self.kind != "curated" and _repeats_methods(entries)
+        self.corrections = [fix for m in members for fix in fixes(facts, m.benchmark, "measure")]
+        self._rows: dict[str, tuple[Qualifiers, bool]] = {}
+
+    def _row(self, entry: Entry) -> tuple[Qualifiers, bool]:
+        """What a row adds to its columns' measure, and whether it is an ablation."""
+        if entry.result not in self._rows:
+            is_open = entry.configuration and entry.result not in self.kept_whole
+            settings = json.loads(entry.configuration or "{}") if is_open else {}
+            role = None
+            if entry.result not in self.kept_whole:
+                role = role_of_result(self.facts, entry.result, entry.method)[0]
+            self._rows[entry.result] = qualifiers_of(settings, self.repeats_methods), role == "ablation"
+        return self._rows[entry.result]
+
+    def columns(self, shares: list[Share], is_read: bool) -> Iterator[Column]:
+        """One for each set of rows that say the same of the measure."""
+        parts: dict[tuple[Qualifiers, bool], Scores] = defaultdict(list)
+        for share in shares:
+            for entry, cell in self.scores[share.metric].values():
+                parts[self._row(entry)].append((entry, cell))
+        if not parts:
+            yield Column(self.board, self.kind, self.setting.task, self.paper, tuple(shares), 0)
+        header = shares[0].name
+        for (qualifiers, is_ablation), scores in parts.items():
+            clues, left_over = gather(header, qualifiers, self.setting) if is_read else ((), "")
+            values = sorted(cell.value for _, cell in scores if cell.value is not None)
+            yield Column(
+                self.board,
+                self.kind,
+                self.setting.task,
+                self.paper,
+                tuple(shares) if len(parts) == 1 else self._shares_of(shares, scores, not qualifiers and not is_ablation),
+                len(scores),
+                is_first=any(share.metric == self.first for share in shares),
+                is_ablation=is_ablation,
+                clues=(*self._corrected(shares), *clues),
+                left_over=left_over,
+                numbers=() if self.is_measured or is_ablation else baselines.numbers_in(scores),
+                span=(values[0], median(values), values[-1]) if values else None,
+                rows=repr((qualifiers, is_ablation)),
+            )
+
+    def _shares_of(self, shares: list[Share], scores: Scores, is_plain: bool) -> tuple[Share, ...]:
+        """A metric with no score at all stays with the plain rows."""
+        held: dict[str, list[str]] = defaultdict(list)
+        for _, cell in scores:
+            held[cell.metric].append(cell.score)
+        kept = []
+        for share in shares:
+            own, every = held[share.metric], self.scores[share.metric]
+            if own and len(own) < len(every):
+                kept.append(Share(share.benchmark, share.metric, share.name, share.basis, tuple(sorted(own))))
+            elif own or (is_plain and not every):
+                kept.append(share)
+        return tuple(kept)
+
+    def _corrected(self, shares: list[Share]) -> Iterator[Clue]:
+        """A correction of one column beats one of its whole table."""
+        own = {(share.benchmark, name_key(share.name)) for share in shares}
+        own |= {(share.benchmark, "") for share in shares}
+        fitting = sorted((fix for fix in self.corrections if fix.things in own), key=lambda f: (f.things[1], f.value))
+        for part, value in {fix.detail: fix.value or "" for fix in fitting}.items():
+            yield from _as_clues(part or "", value, self.setting.datasets)
+
+
+def _as_clues(part: str, value: str, datasets: Datasets) -> Iterator[Clue]:
+    if part == "dataset":
+        name = named_by(value, datasets)[0]
+        yield Clue(part, name if datasets.get(name) else value, "correction")
+    elif part == "protocol":
+        yield Clue("protocols", PLAIN, "correction")
+        for name in filter(None, map(str.strip, value.split(";"))):
+            known = [one.term for one in read(name).named if one.term.aspect]
+            if known and not read(name).unknown:
+                yield from clues_in(known, "correction")
+            elif name.casefold() not in ("none", PLAIN):
+                yield Clue(f"protocol {name}", name, "correction")
+    else:
+        reading = read(value)
+        names = reading.names(part) if not reading.unknown else []
+        yield Clue(part, names[0] if len(names) == 1 else value, "correction")
+
+
+def _repeats_methods(entries: Sequence[Entry]) -> bool:
+    """Whether the same methods come again in the sections of a table."""
+    sections: dict[str, set[str | None]] = defaultdict(set)
+    for entry in entries:
+        if entry.configuration and '"section"' in entry.configuration:
+            sections[entry.name].add(json.loads(entry.configuration).get("section"))
+    return 3 * sum(len(found) > 1 for found in sections.values()) > len(sections)
+
+
+RULE = Rule(derive, (Summary,))

@@ -1,0 +1,284 @@
+"""One dataset's columns, put into rankings: equal measures are one, and namesakes stay apart."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from kg.derive.measures.columns import known_datasets
+from kg.derive.measures.concepts import described
+from kg.derive.measures.measure import Measure, Measured, Ranked
+from kg.derive.measures.resolution import on_its_own
+from kg.derive.measures.tables import Joined
+from kg.derive.rule import Derived, Facts, Rule, connected, fixes
+from kg.identity import mint, name_key
+from kg.lexicon import catalogue, words
+from kg.lexicon.aliases import alias_key
+from kg.lexicon.catalogue import Dataset
+from kg.lexicon.directions import is_cost
+from kg.lexicon.headings import read
+from kg.lexicon.methods import is_coinage
+from kg.lexicon.phrases import words_in
+from kg.mapping.terms import about, text, typed
+
+
+class Group(NamedTuple):
+    """One ranking. Its lead comes first. `is_main` if other sources' numbers may join it."""
+
+    members: list[Measured]
+    is_main: bool = True
+
+    @property
+    def lead(self) -> Measured:
+        return self.members[0]
+
+    @property
+    def size(self) -> int:
+        return sum(one.column.size for one in self.members if not one.column.is_ablation)
+
+
+def derive(key: str, facts: Facts) -> Derived:
+    found = facts(Measured, key)
+    known = known_datasets(facts).get(found[0].measure.parent)
+    groups = groups_of(found, known, facts)
+    ranked = []
+    for group in groups:
+        if _is_a_ranking(group):
+            ranked.append(group)
+        else:
+            yield from ((one.column.board, _left_out(one)) for one in group.members)
+    ranked.sort(key=lambda group: _standing(group, known))
+    for standing, group in enumerate(ranked, 1):
+        yield from _stated(group, known, standing, is_only=_is_the_only(group, ranked))
+
+
+def _is_a_ranking(group: Group) -> bool:
+    """A name that nothing vouches for needs a second source, and an ablation needs a ranking."""
+    plain = [one for one in group.members if not one.column.is_ablation]
+    sources = {one.column.paper or one.column.board for one in plain}
+    return len(sources) > 1 or any(not one.needs_a_peer for one in plain)
+
+
+def _left_out(one: Measured) -> Ranked:
+    if one.column.is_ablation:
+        return on_its_own(replace(one, reason=f"It is an ablation. {one.reason}"))
+    unknown = one.column.left_over
+    said = f'Its header says "{unknown}", which is not understood.' if unknown else one.reason
+    return on_its_own(replace(one, reason=said if unknown else "No other source ranks this cost."))
+
+
+def _measure_key(measure: Measure, known: Dataset | None) -> tuple[str | None, ...]:
+    """On a dataset that has no usual split, a table that names none is taken to mean the test."""
+    is_assumed = not (known and known.splits)
+    split = None if is_assumed and measure.split == "test" else measure.split
+    return split, measure.protocol, measure.metric_key
+
+
+def groups_of(found: Sequence[Measured], known: Dataset | None, facts: Facts) -> list[Group]:
+    by_measure: dict[tuple[str | None, ...], list[Measured]] = defaultdict(list)
+    for one in sorted(found, key=lambda one: (one.column.is_ablation, -one.column.size, one.column.id)):
+        by_measure[_measure_key(one.measure, known)].append(one)
+    namesakes = _Namesakes(found, known)
+    groups = []
+    for members in by_measure.values():
+        boards = _boards(members, known, namesakes, facts)
+        loose: dict[str, Group] = {}
+        for one in (one for one in members if not one.column.task):
+            board = namesakes.board_for(one, boards)
+            is_apart = board and _is_kept_apart(one, board, facts)
+            if board and not is_apart:
+                board.members.append(one)
+            else:
+                circle = one.column.id if is_apart else namesakes.circle_of(one)
+                loose.setdefault(circle, Group([], not is_apart)).members.append(one)
+        groups += [*boards, *loose.values()]
+    return groups
+
+
+def _boards(
+    members: Sequence[Measured], known: Dataset | None, namesakes: "_Namesakes", facts: Facts
+) -> list[Group]:
+    """The archive's and SOTA2's boards keep their rows. A zoo's or a user's joins the main one."""
+    boards = [one for one in members if one.column.task]
+    boards.sort(key=lambda one: (not namesakes.is_main(one), one.column.kind != "curated"))
+    groups: list[Group] = []
+    for one in boards:
+        is_main = namesakes.is_main(one)
+
+        def fits(group: Group, one: Measured = one, is_main: bool = is_main) -> bool:
+            if any(other.column.board == one.column.board for other in group.members):
+                return group.lead.column.shares[0].metric == one.column.shares[0].metric
+            tasks = {alias_key("task", other.column.task or "") for other in (one, group.lead)}
+            is_open = known and is_main and group.is_main and one.column.kind != "curated"
+            return (len(tasks) == 1 or bool(is_open)) and not _is_kept_apart(one, group, facts)
+
+        if group := next(filter(fits, groups), None):
+            group.members.append(one)
+        else:
+            is_first = not known or not any(group.is_main for group in groups)
+            groups.append(Group([one], is_main and is_first))
+    return groups
+
+
+def _is_kept_apart(one: Measured, group: Group, facts: Facts) -> bool:
+    ours = {share.benchmark for share in one.column.shares}
+    theirs = {share.benchmark for other in group.members if other.column.task for share in other.column.shares}
+    names = {name_key(other.column.shares[0].name) for other in (one, group.lead)}
+    for fix in (fix for b in sorted(ours | {group.lead.column.board}) for fix in fixes(facts, b, "different")):
+        if fix.value == "benchmarks" and ours & {*fix.things} and theirs & {*fix.things}:
+            return True
+        if fix.value == "metrics" and len(names) > 1 and names <= {*fix.things}:
+            return True
+    return False
+
+
+def _topics(task: str | None) -> set[str]:
+    return {word.key[:6] for word in words_in(task or "") if word.key not in words("any-task")}
+
+
+class _Namesakes:
+    """Which of the columns that give their dataset one name are of one dataset."""
+
+    def __init__(self, found: Sequence[Measured], known: Dataset | None) -> None:
+        self.known = known
+        self.boards = [one for one in found if one.column.task]
+        self._links: dict[str, set[str]] = defaultdict(set)
+        owners = {one.column.id: _owner(one) for one in found}
+        for one in () if known else found:
+            marks = [owners[other] for other in one.agrees_with if other in owners]
+            for mark in [*marks, *filter(None, [one.cited and f"cites {one.cited}"])]:
+                self._links[_owner(one)].add(mark)
+                self._links[mark].add(_owner(one))
+        self._circles: dict[str, str] = {}
+        papers = {self._circle(_owner(one)) for one in found if one.column.paper and not known}
+        # A user's table names its dataset on purpose, so it goes with the only papers that do.
+        self._only = min(papers) if len(papers) == 1 else None
+
+    def _circle(self, owner: str) -> str:
+        if owner not in self._circles:
+            members = connected(owner, self._links.__getitem__)
+            self._circles |= dict.fromkeys(members, members[0])
+        return self._circles[owner]
+
+    def circle_of(self, one: Measured) -> str:
+        """One key for the columns that cite one paper for the dataset, or share numbers on it."""
+        if self.known:
+            return ""
+        return self._circle(_owner(one)) if one.column.paper else self._only or ""
+
+    def _is_usual_task(self, one: Measured) -> bool:
+        metric = catalogue.metric_named(one.measure.metric or "")
+        usual = (self.known.task if self.known else None, metric.task if metric else None)
+        own = catalogue.task_named(one.column.task or "")
+        if any(alias_key("task", own.name) == alias_key("task", task) for task in usual if task):
+            return True
+        implies_it = own.protocol or read(own.name, False).of("protocol")
+        return bool(implies_it and one.measure.protocols)
+
+    def is_main(self, board: Measured) -> bool:
+        """Whether a board is its dataset's own, and no slice of it or another task on it."""
+        task = board.column.task or ""
+        if catalogue.task_named(task).is_slice or read(task, False).of("altered"):
+            return self._is_usual_task(board)
+        if not self.known or self._is_usual_task(board):
+            return True
+        is_usual_metric = not self.known.metrics or board.measure.metric in self.known.metrics
+        if board.column.kind != "curated":
+            return is_usual_metric or board.measure.metric in catalogue.metrics()
+        return is_usual_metric and not any(map(self._is_usual_task, self.boards))
+
+    def board_for(self, one: Measured, boards: Sequence[Group]) -> Group | None:
+        main = [group for group in boards if group.is_main]
+        if self.known and main:
+            return main[0]
+        circle = self._circle(_owner(one))
+        sharing = [
+            group
+            for group in boards
+            if not catalogue.task_named(group.lead.column.task or "").is_slice
+            and (group.lead.column.id in one.agrees_with or self._circle(_owner(group.lead)) == circle)
+        ]
+        if sharing or self.known:
+            return max(sharing, key=lambda group: group.lead.column.size, default=None)
+        fitting = [group for group in main if _is_plausible(one, group.lead)]
+        on_topic = [g for g in fitting if _topics(g.lead.column.task) & {*(one.topics or ())}]
+        if not on_topic and one.topics and not is_coinage(one.measure.parent):
+            return None
+        first, *rest = sorted(on_topic or fitting, key=lambda g: -g.lead.column.size) or [None]
+        is_clear = first and all(first.lead.column.size >= 2 * g.lead.column.size for g in rest)
+        return first if is_clear else None
+
+
+def _owner(one: Measured) -> str:
+    return one.column.paper or one.column.board
+
+
+def _is_plausible(one: Measured, board: Measured) -> bool:
+    """Whether a paper's values lie near a board's, perhaps as fractions of its percentages."""
+    if not one.column.paper or not one.column.span or not board.column.span:
+        return True
+    (low, _, high), middle = board.column.span, one.column.span[1]
+    room = max(high - low, 0.3 * abs(high))
+    scales = (1, 100, 0.01) if not is_cost(one.column.shares[0].name) else (1, 1e6, 1e-6, 1e9, 1e-9)
+    return any(low - room <= middle * scale <= high + room for scale in scales)
+
+
+def _standing(group: Group, known: Dataset | None) -> tuple[object, ...]:
+    """The dataset's main ranking comes first."""
+    measure, column = group.lead.measure, group.lead.column
+    is_usual_metric = bool(known and measure.metric in known.metrics)
+    return (
+        not group.is_main,
+        is_cost(measure.metric or ""),
+        measure.protocol != (known.protocol if known else None),
+        bool(measure.protocols),
+        measure.split not in (None, *(known.splits[:1] if known and known.splits else ["test"])),
+        not is_usual_metric,
+        not (column.task and column.is_first),
+        -group.size,
+        column.id,
+    )
+
+
+def _is_the_only(group: Group, groups: Sequence[Group]) -> bool:
+    """Whether it is the first main ranking of its measure, and so may be known by that alone."""
+    same = (other for other in groups if other.is_main and other.lead.measure == group.lead.measure)
+    return next(same, None) is group
+
+
+def _stated(group: Group, known: Dataset | None, standing: int, is_only: bool) -> Iterator[str | tuple[str, Ranked | Joined]]:
+    lead, measure = group.lead.column, group.lead.measure
+    label = ", ".join(filter(None, (measure.dataset, measure.metric, measure.split, measure.protocol)))
+    ranking = mint("ranking", label, *([] if is_only else [lead.id]))
+    metric = catalogue.metric_named(measure.metric or "")
+    task = lead.task or (metric and metric.task) or (known and known.task) or None
+    plain = [one for one in group.members if not one.column.is_ablation]
+    name = None
+    if not lead.task and len({one.column.board for one in plain}) > 1:
+        name = " on ".join(filter(None, (task, measure.dataset)))
+        usual = (None, known.splits[0] if known and known.splits else "test")
+        details = [measure.split] * (measure.split not in usual) + [*measure.protocols]
+        name += f" ({', '.join(map(str, details))})" if details else ""
+    for one in group.members:
+        column = one.column
+        if column.is_ablation:
+            yield column.board, replace(_left_out(one), ablation_of=ranking)
+            continue
+        basis = "corrected" if "a correction" in one.reason else "values" if one.agrees_with else "context"
+        home = ranking if name else lead.board
+        shared = (column.shares, measure, one.reason, True, lead.board, one is group.lead)
+        yield home, Ranked(ranking, *shared, "measure" if column.task else basis, name)
+        if not column.task and lead.task:
+            yield column.board, Joined(lead.board)
+    yield from described(ranking, measure, known)
+    yield about(
+        ranking,
+        rdfs_label=text(label),
+        measureKey=text(measure.dataset_key),
+        taskName=text(task),
+        standing=typed(standing, "integer"),
+    )
+
+
+RULE = Rule(derive, (Measured,))

@@ -1,0 +1,138 @@
+"""Each column's measure, from all its clues. A build and `kg check` both come here."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from kg.derive.measures import baselines
+from kg.derive.measures.columns import known_datasets
+from kg.derive.measures.measure import Clue, Column, Datasets, Measure, Measured, Ranked
+from kg.derive.measures.weighing import weigh
+from kg.derive.papers import work_of
+from kg.derive.rule import Derived, Facts, Rule
+from kg.identity import mint
+from kg.lexicon import catalogue
+from kg.lexicon.directions import is_cost
+from kg.lexicon.methods import spelling
+from kg.lexicon.phrases import words_in
+from kg.mapping.facts import Said
+
+# An abstract with fewer words than this does not show what its paper is about.
+_TELLING = 30
+
+
+def derive(benchmark: str, facts: Facts) -> Derived:
+    for measured in measures_of(facts(Column, benchmark), facts):
+        if measured.is_placed:
+            yield f"dataset {measured.measure.dataset_key}", measured
+        else:
+            yield measured.column.board, on_its_own(measured)
+
+
+def own_ranking(column: Column) -> str:
+    """A table's rows that no other source's are ranked with."""
+    lead = column.shares[0]
+    return mint("ranking", lead.name, lead.metric)
+
+
+def on_its_own(measured: Measured) -> Ranked:
+    column = measured.column
+    shown = replace(measured.measure, dataset=None) if measured.needs_a_peer else measured.measure
+    return Ranked(own_ranking(column), column.shares, shown, measured.reason, False, column.board)
+
+
+def measures_of(columns: Sequence[Column], facts: Facts) -> list[Measured]:
+    """`columns` are all those of one table, since each may tell of the others."""
+    datasets = known_datasets(facts)
+    found = [_measured(column, (), facts, datasets) for column in columns]
+    if not columns or columns[0].task:
+        return found
+    beside = _beside(found)
+    for at, one in enumerate(found):
+        if is_cost(one.column.shares[0].name):
+            found[at] = _as_a_cost(one, beside[one.column.rows], facts, datasets)
+        elif not one.measure.metric or one.needs_a_peer:
+            clues = tuple(_metric_beside(beside[one.column.rows]))
+            found[at] = _measured(one.column, clues, facts, datasets) if clues else one
+    return list(_each_once(found))
+
+
+def _measured(column: Column, more: Sequence[Clue], facts: Facts, datasets: Datasets) -> Measured:
+    light = replace(column, clues=(), numbers=())
+    if not column.size:
+        return Measured(light, Measure(), "It has no values.", False)
+    shared = baselines.agreeing(column, facts) if not column.task else {}
+    clues = (*column.clues, *baselines.clues_from(shared), *more)
+    if any(clue.part == "protocols" for clue in clues):
+        # A correction of the protocol replaces every other clue to it.
+        parts = ("dataset", "metric", "split", "form")
+        clues = tuple(clue for clue in clues if clue.part in parts or clue.source == "correction")
+    verdict = weigh(column, clues, datasets)
+    measure = verdict.measure
+    said = next(iter(facts(Said, column.paper)), None) if column.paper else None
+    cited = topics = None
+    if said and verdict.is_placed and not datasets.get(measure.parent):
+        papers = {paper for key, paper in said.cited if key == spelling(measure.parent)}
+        cited = work_of(facts, min(papers)).paper if len(papers) == 1 else None
+        if len(front := words_in(f"{said.title} {said.abstract}")) > _TELLING:
+            topics = tuple(sorted({word.key[:6] for word in front}))
+    agrees_with = tuple(sorted(printing.column for printing in shared))
+    return Measured(
+        light, measure, verdict.reason, verdict.is_placed, verdict.needs_a_peer, agrees_with, cited, topics
+    )
+
+
+def _beside(found: Sequence[Measured]) -> dict[str, list[Measure]]:
+    """For each set of a table's rows, the measures of their quality that are sure."""
+    measures = defaultdict(list)
+    for one in found:
+        if one.is_placed and not one.needs_a_peer and not is_cost(one.column.shares[0].name):
+            measures[one.column.rows].append(one.measure)
+    return measures
+
+
+def _metric_beside(measures: Sequence[Measure]) -> Iterator[Clue]:
+    """Among the accuracies of known datasets, a dataset of next year is an accuracy too."""
+    counts = Counter(measure.metric for measure in measures)
+    for metric, count in counts.most_common(1):
+        if metric and count > 1 and 4 * count >= 3 * len(measures):
+            yield Clue("metric", metric, "neighbours")
+
+
+def _as_a_cost(one: Measured, beside: Sequence[Measure], facts: Facts, datasets: Datasets) -> Measured:
+    """A model's size goes with the one measure that its row has. Its speed goes with nothing."""
+    metric = catalogue.metric_named(one.measure.metric or "")
+    is_a_size = metric and metric.name in ("parameters", "FLOPs")
+    tests = {replace(measure, metric=None) for measure in beside}
+    if one.column.kind != "paper" or one.reason.count("correction"):
+        return one
+    if not is_a_size or len(tests) != 1:
+        reason = "A cost is ranked only where it is a size, beside the scores of one dataset."
+        return replace(one, is_placed=False, reason=reason, measure=Measure(metric=one.measure.metric))
+    measure = replace(min(tests), metric=one.measure.metric)
+    reason = f"We take {measure.metric} from the header, and the rest from the columns beside it."
+    return replace(one, measure=measure, reason=reason, is_placed=True, needs_a_peer=True)
+
+
+def _each_once(found: Sequence[Measured]) -> Iterator[Measured]:
+    """Two columns of the same rows are never one ranking, unless a correction says so."""
+    rivals: dict[tuple[Measure, str], list[Measured]] = defaultdict(list)
+    for one in found:
+        rivals[one.measure, one.column.rows].append(one)
+    for one in found:
+        others = [o for o in rivals[one.measure, one.column.rows] if o is not one and o.is_placed]
+        leads = all(_standing(one) > _standing(other) for other in others)
+        if one.is_placed and not leads and "correction" not in one.reason:
+            name = others[0].column.shares[0].name
+            one = replace(one, is_placed=False, reason=f'Nothing tells it from the column "{name}".')
+        yield one
+
+
+def _standing(one: Measured) -> tuple[bool, bool, bool]:
+    """Of ImageNet's "val" and "test", the one that bears the split's own name is meant."""
+    names_it = (one.measure.split or "?")[:3] in one.column.shares[0].name.casefold()
+    return not one.column.left_over, bool(one.agrees_with), names_it
+
+
+RULE = Rule(derive, (Column,))

@@ -1,0 +1,278 @@
+"""The one place where clues are weighed, and a column gets its measure or is left unplaced."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from kg.derive.measures.measure import PLAIN, Clue, Column, Datasets, Measure
+from kg.lexicon import catalogue
+from kg.lexicon.catalogue import Dataset
+from kg.lexicon.directions import is_cost, is_metric
+
+
+class Source(NamedTuple):
+    weight: float
+    in_words: str
+
+
+SOURCES = {
+    "correction": Source(100, "a correction"),
+    "header": Source(12, "the header"),
+    "name": Source(10, "the benchmark's name"),
+    "row": Source(10, "the row"),
+    "section": Source(9, "the table's section"),
+    "task": Source(8, "the benchmark's task"),
+    "baselines": Source(7.5, "its baselines' numbers elsewhere"),
+    "caption": Source(6, "the caption"),
+    "caption's end": Source(4, "the caption"),
+    "reference": Source(3.5, "a sentence that refers to the table"),
+    "text": Source(3, "the sentences that name the dataset"),
+    "heading": Source(3, "the section's heading"),
+    "usual": Source(3.5, "the catalogue"),
+    "neighbours": Source(3, "the columns beside it"),
+    "abstract": Source(2, "the abstract"),
+}
+# The weight of a name that the catalogue lacks, and of each of several values that a source gives.
+UNKNOWN_NAME, WEAK = 5, 2
+# A value needs this weight, and this much more than any rival. Each further source adds SUPPORT.
+THRESHOLD, LEAD, SUPPORT = 3, 1, 1
+_NOT_ASPECTS = ("dataset", "metric", "split", "form", "altered")
+_NEAR = ("correction", "header", "name", "row", "section", "task", "caption")
+_FORMED = ("AP", "mAP", "AP50", "AP75", "APS", "APM", "APL")
+
+
+class Choice(NamedTuple):
+    """`value` is None where no value is clear. `rivals` are then those in question."""
+
+    value: str | None = None
+    weight: float = 0
+    source: str = ""
+    rivals: tuple[str, ...] = ()
+
+
+class Verdict(NamedTuple):
+    """`chosen` has the choice for each part that has a value."""
+
+    measure: Measure
+    reason: str
+    is_placed: bool
+    needs_a_peer: bool
+    chosen: dict[str, Choice]
+
+
+def weight_of(clue: Clue) -> float:
+    return SOURCES[clue.source].weight if clue.weight is None else clue.weight
+
+
+def choose(clues: Iterable[Clue], part: str) -> Choice:
+    by_value: dict[str, dict[str, float]] = defaultdict(dict)
+    for clue in clues:
+        if clue.part == part:
+            sources = by_value[clue.value]
+            sources[clue.source] = max(weight_of(clue), sources.get(clue.source, 0))
+    ranked = sorted(
+        (
+            # Support from many distant sources never outweighs a nearer one.
+            (max(sources.values()) + SUPPORT * min(2, len(sources) - 1), value, sources)
+            for value, sources in by_value.items()
+        ),
+        key=lambda one: (-one[0], one[1]),
+    )
+    if not ranked:
+        return Choice()
+    weight, value, sources = ranked[0]
+    source = max(sources, key=lambda name: (sources[name], name))
+    rivals = tuple(other for its, other, _ in ranked if weight - its < LEAD)
+    is_clear = weight >= THRESHOLD and len(rivals) == 1
+    return Choice(value if is_clear else None, weight, source, rivals)
+
+
+def strongest(clues: Iterable[Clue], part: str) -> str | None:
+    return choose(clues, part).value
+
+
+def weigh(column: Column, clues: Sequence[Clue], datasets: Datasets) -> Verdict:
+    chosen = {"dataset": choose(clues, "dataset")}
+    known = datasets.get(chosen["dataset"].value or "")
+    chosen["metric"] = _metric(column, clues, known)
+    chosen["split"] = _split(column, clues, known)
+    aspects = sorted({clue.part for clue in clues} - {*_NOT_ASPECTS})
+    chosen |= {aspect: _protocol(clues, aspect, known) for aspect in aspects}
+    left_over = "" if _is_explained(chosen, clues) else column.left_over
+    needs_a_peer = bool(left_over) and not column.task
+    if left_over and (_is_a_metric(left_over, chosen["metric"]) or column.task):
+        name = column.shares[0].name if column.task else left_over
+        chosen["metric"] = Choice(name, SOURCES["header"].weight, "header")
+        needs_a_peer = needs_a_peer and not is_metric(name)
+    elif left_over and (dataset := chosen["dataset"]).value:
+        chosen["dataset"] = dataset._replace(value=f"{dataset.value} / {left_over}")
+        needs_a_peer = known is not None or not left_over[0].isupper()
+    protocols = (chosen[aspect].value for aspect in aspects)
+    measure = Measure(
+        chosen["dataset"].value,
+        chosen["split"].value,
+        chosen["metric"].value,
+        tuple(sorted(one for one in protocols if one and one != PLAIN)),
+    )
+    refusal = _refusal(column, clues, chosen, known)
+    decided = {part: choice for part, choice in chosen.items() if choice.value}
+    return Verdict(measure, refusal or _in_words(decided), not refusal, needs_a_peer, decided)
+
+
+def _is_explained(chosen: dict[str, Choice], clues: Sequence[Clue]) -> bool:
+    """Whatever else a header says, a correction or three known numbers show what it means."""
+    if any(clue.source == "correction" and clue.part in ("dataset", "metric") for clue in clues):
+        return True
+    firm = {
+        clue.part
+        for clue in clues
+        if clue.source == "baselines" and weight_of(clue) > SOURCES["reference"].weight
+        if clue.part in ("dataset", "metric") and clue.value == chosen[clue.part].value
+    }
+    return "dataset" in firm and bool(chosen["metric"].value)
+
+
+def _is_a_metric(left_over: str, metric: Choice) -> bool:
+    return is_metric(left_over) or is_cost(left_over) or not metric.value
+
+
+def _metric(column: Column, clues: Sequence[Clue], known: Dataset | None) -> Choice:
+    given = [clue for clue in clues if clue.part == "metric"]
+    if any(clue.source == "header" and clue.value != "score" for clue in given):
+        # What the header names is not outvoted by a metric of the columns beside it.
+        kept = [clue for clue in given if clue.source in ("correction", "header")]
+    else:
+        kept = [clue for clue in given if clue.value != "score"]
+    named = [Clue("metric", _metric_meant(c.value, column, clues, known), c.source, c.weight) for c in kept]
+    named = [clue for clue in named if clue.source in _NEAR[:-1] or _could_be(clue.value, column)]
+    if known and known.metrics and _could_be(known.metrics[0], column, known):
+        usual = _metric_meant(known.metrics[0], column, clues, known, is_usual=True)
+        named.append(Clue("metric", usual, "usual"))
+        named = [c for c in named if c.source not in ("text", "heading", "neighbours") or c.value == usual]
+    choice = choose(named, "metric")
+    is_a_score = any(clue.value == "score" and clue.source in _NEAR for clue in given)
+    if not choice.rivals and is_a_score:
+        return choose([clue for clue in given if clue.value == "score"], "metric")
+    return choice if choice.value not in ("top-1", "top-5", "?") else Choice(rivals=choice.rivals)
+
+
+def _metric_meant(
+    name: str, column: Column, clues: Sequence[Clue], known: Dataset | None, is_usual: bool = False
+) -> str:
+    """A metric's name, made whole by the other clues and by what it means on its dataset."""
+    if name in ("top-1", "top-5"):
+        name = _accuracy_or_error(name, column, clues)
+    is_detection = bool(known and known.metrics[:1] == ("box AP",))
+    bare = name.removeprefix("box ") if is_usual else name
+    if is_detection and bare in _FORMED:
+        form = choose([*clues, Clue("form", "box", "usual", THRESHOLD)], "form")
+        is_disputed = form.value == "box" and choose(clues, "form").value is None
+        is_disputed = is_disputed and len(choose(clues, "form").rivals) > 1
+        return "?" if not form.value or is_disputed else f"{form.value} {bare.removeprefix('m')}"
+    return known.metrics[0] if known and name in known.metrics else name
+
+
+def _accuracy_or_error(name: str, column: Column, clues: Sequence[Clue]) -> str:
+    near = [clue for clue in clues if clue.part == "metric" and clue.source in (*_NEAR, "baselines")]
+    said = {clue.value.rpartition(" ")[2] for clue in near} & {"accuracy", "error"}
+    if len(said) != 1 and column.span:
+        middle = column.span[1] * (100 if column.span[2] <= 1 else 1)
+        said = {"accuracy"} if middle > 45 or column.kind != "paper" else set()
+    prefix = "top-5 " if name == "top-5" else ""
+    return prefix + min(said) if len(said) == 1 else name
+
+
+def _could_be(name: str, column: Column, usual_on: Dataset | None = None) -> bool:
+    """Whether the column's values lie where those of a metric do."""
+    metric = catalogue.metric_named(name)
+    if not column.span or not metric or metric.kind != "share":
+        return True
+    least, middle, most = column.span
+    if most > 100 or (least < 0 and "correlation" not in name):
+        return False
+    # A classifier's error would be read as a very poor accuracy.
+    is_classifier = usual_on and name == "accuracy" and not usual_on.protocol
+    is_classifier = is_classifier and usual_on and "Reasoning" not in (usual_on.task or "")
+    return not is_classifier or middle > 40 or 0.4 < middle <= most <= 1
+
+
+def _split(column: Column, clues: Sequence[Clue], known: Dataset | None) -> Choice:
+    usual = known.splits[0] if known and known.splits else None
+    is_assumed = bool(known and (known.is_split_assumed or column.kind == "curated"))
+    splits = [clue for clue in clues if clue.part == "split"]
+    # Far from the table, "validation set" is as often about tuning. Nothing is scored on training.
+    splits = [c for c in splits if c.source in _NEAR[:4] or c.value != "train"]
+    if is_assumed and usual:
+        splits = [clue for clue in splits if clue.source in (*_NEAR, "baselines", "caption's end")]
+    if known and not any(clue.source == "header" and clue.weight for clue in splits):
+        splits = [
+            Clue("split", known.splits[0], c.source, c.weight) if c.value in known.splits else c
+            for c in splits
+        ]
+    choice = choose(splits, "split")
+    if choice.value or not usual or not is_assumed:
+        return choice
+    is_open = choice.rivals and usual not in choice.rivals and choice.source in _NEAR
+    return choice if is_open else Choice(usual, SOURCES["usual"].weight, "usual")
+
+
+def _protocol(clues: Sequence[Clue], aspect: str, known: Dataset | None) -> Choice:
+    own = [clue for clue in clues if clue.part == aspect]
+    # A count anywhere says more than "few-shot" does, however near that stands.
+    vague = {"shots": "few-shot", "labels": "few-labels"}.get(aspect)
+    counted = [clue for clue in own if clue.value not in (vague, "0-shot")]
+    if strongest(own, aspect) == vague and strongest(counted, aspect):
+        own = counted
+    if aspect == "shots" and not (known and _is_prompted(known)):
+        own = [clue for clue in own if clue.source not in ("text", "heading")] or own[:0]
+    if aspect == "probe":
+        # Text that ties a dataset to a probe raises a doubt, but does not settle a column.
+        own = [Clue(aspect, c.value, c.source, WEAK - 1) if c.source == "text" else c for c in own]
+    return choose(own, aspect)
+
+
+def _is_prompted(known: Dataset) -> bool:
+    tasks = ("Reasoning", "Code", "Question", "Language Understanding")
+    return bool(known.protocol) or any(word in (known.task or "") for word in tasks)
+
+
+def _refusal(
+    column: Column, clues: Sequence[Clue], chosen: dict[str, Choice], known: Dataset | None
+) -> str | None:
+    """Why a column is left unplaced, if it is."""
+    for part in ("dataset", "metric"):
+        if not (choice := chosen[part]).value:
+            rivals = [one for one in choice.rivals if one != "?"]
+            if len(rivals) > 1:
+                return f"Its {part} could be {' or '.join(rivals[:3])}."
+            return f"Nothing says clearly which {part} it is of."
+    if column.task or any(clue.source == "correction" for clue in clues):
+        return None
+    if altered := [c for c in clues if c.part == "altered" and c.source in _NEAR]:
+        return f"{SOURCES[altered[0].source].in_words.capitalize()} speaks of {altered[0].value}, so it is no plain test."
+    if not _could_be(chosen["metric"].value or "", column):
+        return f"Its values lie outside the range of {chosen['metric'].value}."
+    for part, choice in chosen.items():
+        if not choice.value and _is_in_doubt(part, choice, chosen["metric"].value, known):
+            rivals = " or ".join(choice.rivals[:3])
+            return f"Its {'split' if part == 'split' else 'protocol'} may be {rivals}, but nothing says so clearly."
+    return None
+
+
+def _is_in_doubt(part: str, choice: Choice, metric: str | None, known: Dataset | None) -> bool:
+    if not set(choice.rivals) - {PLAIN}:
+        return False
+    if part == "probe":
+        # In a paper on self-supervised learning, an accuracy is as likely a probe's as not.
+        is_of_images = not known or "Image Classification" in (known.task or "")
+        return is_of_images and (metric or "").endswith(("accuracy", "error"))
+    return choice.source in _NEAR and len(choice.rivals) > 1
+
+
+def _in_words(decided: dict[str, Choice]) -> str:
+    by_source: dict[str, list[str]] = defaultdict(list)
+    for choice in decided.values():
+        if choice.value != PLAIN:
+            by_source[SOURCES[choice.source].in_words].append(str(choice.value))
+    said = "; ".join(f"{', '.join(values)} from {source}" for source, values in by_source.items())
+    return f"We take {said}."

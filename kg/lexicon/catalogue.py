@@ -1,0 +1,196 @@
+"""What the field calls its datasets, metrics, protocols, conditions and tasks."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from kg.lexicon import table
+from kg.lexicon.phrases import Phrases, phrase_key
+from kg.records import Direction
+
+_DIRECTIONS: dict[str, Direction] = {"higher": "higher", "lower": "lower"}
+
+
+class Dataset(NamedTuple):
+    """`metrics` has the usual one first, and then those that mean the same on this dataset.
+
+    So has `splits`. Where papers must name their split, `is_split_assumed` is false. `protocol` is
+    that of its main ranking. Each of `subsets` is a name followed by its other spellings.
+    """
+
+    name: str
+    task: str | None = None
+    metrics: tuple[str, ...] = ()
+    splits: tuple[str, ...] = ()
+    is_split_assumed: bool = True
+    protocol: str | None = None
+    aliases: tuple[str, ...] = ()
+    subsets: tuple[tuple[str, ...], ...] = ()
+
+
+class Metric(NamedTuple):
+    """`kind` is "share" for what lies between 0 and 1 or 100, "cost" for size and speed, or ""."""
+
+    name: str
+    better: Direction | None = None
+    kind: str = ""
+    task: str | None = None
+    aliases: tuple[str, ...] = ()
+
+
+class Task(NamedTuple):
+    """The protocol, and the form of average precision, that a board of this task implies.
+
+    The board of a task that `is_slice` holds only some kinds of method, and others do not join it.
+    """
+
+    name: str
+    protocol: str | None = None
+    form: str | None = None
+    is_slice: bool = False
+
+
+class Term(NamedTuple):
+    """What a phrase means.
+
+    `kind` is dataset, metric, condition, or a kind in protocols.tsv. A term that `is_short` counts
+    only in a heading. `spelled` is the phrase as the catalogue writes it. Protocols of one `aspect`,
+    such as 0-shot and 5-shot, rule each other out.
+    """
+
+    kind: str
+    name: str
+    subset: str | None = None
+    is_short: bool = False
+    spelled: str = ""
+    aspect: str = ""
+
+
+def listed(cell: str | None) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, (cell or "").split(";"))))
+
+
+@cache
+def datasets() -> dict[str, Dataset]:
+    return {
+        row["name"]: Dataset(
+            row["name"],
+            row["task"],
+            listed(row["metric"]),
+            listed((row["split"] or "").replace("?", "")),
+            "?" not in (row["split"] or ""),
+            row["protocol"] or None,
+            listed(row["aliases"]),
+            tuple(tuple(one.split("=")) for one in listed((row["subsets"] or "").lstrip("*"))),
+        )
+        for row in table("datasets.tsv")
+    }
+
+
+@cache
+def metrics() -> dict[str, Metric]:
+    return {
+        row["name"]: Metric(
+            row["name"],
+            _DIRECTIONS.get(row["better"]),
+            row["kind"] or "",
+            row["task"] or None,
+            listed(row["aliases"]),
+        )
+        for row in table("metrics.tsv")
+    }
+
+
+def metric_named(name: str) -> Metric | None:
+    """Also for a name that has a number in place of the catalogue's "#", such as pass@10."""
+    if known := metrics().get(name):
+        return known
+    stem = name.rstrip("0123456789.")
+    general = metrics().get(f"{stem}#") if stem != name else None
+    return general and general._replace(name=name, aliases=())
+
+
+def terms_of_dataset(dataset: Dataset) -> Iterator[tuple[str, Term]]:
+    for name in (dataset.name, *dataset.aliases):
+        yield name, Term("dataset", dataset.name, spelled=name)
+
+
+def _terms() -> Iterator[tuple[str, Term]]:
+    for row in table("datasets.tsv"):
+        dataset = datasets()[row["name"]]
+        yield from terms_of_dataset(dataset)
+        for name in listed(row["short"]):
+            yield name, Term("dataset", dataset.name, None, True, name)
+        # A star marks subsets that are known without their dataset's name, as games are.
+        for names in dataset.subsets if (row["subsets"] or "").startswith("*") else ():
+            for name in names:
+                yield name, Term("dataset", dataset.name, names[0], True, name)
+    for row in table("metrics.tsv"):
+        for name in (row["name"], *listed(row["aliases"])):
+            yield name, Term("metric", row["name"], spelled=name)
+        for name in listed(row["short"]):
+            yield name, Term("metric", row["name"], None, True, name)
+    for row in table("protocols.tsv"):
+        for name in listed(row["wordings"]):
+            yield name, Term(row["kind"], row["name"], None, False, name, row["aspect"])
+        for name in listed(row["short"]):
+            yield name, Term(row["kind"], row["name"], None, True, name, row["aspect"])
+
+
+@cache
+def terms() -> Phrases[Term]:
+    return Phrases(_terms())
+
+
+def wordings_of(protocol: str) -> tuple[str, ...]:
+    number = "".join(re.findall(r"\d[\d.]*", protocol)[:1])
+    general = protocol.replace(number, "#", 1) if number else protocol
+    rows = (row for row in table("protocols.tsv") if row["kind"] == "protocol")
+    wordings = next((row["wordings"] for row in rows if row["name"] == general), "")
+    return listed(wordings.replace("#", number))
+
+
+@cache
+def subsets_of(dataset: Dataset) -> Phrases[str]:
+    return Phrases((name, names[0]) for names in dataset.subsets for name in names)
+
+
+@cache
+def _conditions() -> dict[str, str]:
+    rows = table("conditions.tsv")
+    return {
+        phrase_key(name): row["name"]
+        for row in rows
+        for name in (row["name"], *listed(row["aliases"]))
+    }
+
+
+def condition_named(name: str) -> str | None:
+    """
+    >>> condition_named("img_size"), condition_named("# Shots"), condition_named("Egret")
+    ('image size', 'shots', None)
+    """
+    return _conditions().get(phrase_key(name.partition("(")[0]).lstrip("#"))
+
+
+@cache
+def _tasks() -> dict[str, Task]:
+    return {
+        phrase_key(name): Task(
+            row["name"], row["protocol"] or None, row["form"] or None, bool(row["slice"])
+        )
+        for row in table("tasks.tsv")
+        for name in (row["name"], *listed(row["aliases"]))
+    }
+
+
+def task_named(name: str) -> Task:
+    return _tasks().get(phrase_key(name)) or Task(name)
+
+
+@cache
+def caption_phrases() -> Phrases[str]:
+    """Phrases that show a table to hold "results", an "ablation" or "no results"."""
+    rows = table("captions.tsv")
+    return Phrases((phrase, row["kind"]) for row in rows for phrase in listed(row["phrases"]))

@@ -1,0 +1,196 @@
+"""What a heading, a caption or a sentence names: datasets, metrics, splits and protocols."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from kg.lexicon import catalogue, words
+from kg.lexicon.catalogue import Term, condition_named
+from kg.lexicon.directions import is_cost, is_metric
+from kg.lexicon.phrases import Phrases, Word, words_in
+
+_OPENING_WORDS = 8
+_ASSIGNMENT = re.compile(r"[^=\s(]{1,12} ?= ?[-−]?[\d.]")
+_SIZE = re.compile(r"(?i)\(?(?:\d+x)?\d+(?:\.\d+)? ?[MBT]\)?|[A-Z]{1,2}/\d{1,2}|[BLHS]\d|X{0,2}[SML]")
+
+
+class Named(NamedTuple):
+    """A term, and the words of its text that name it."""
+
+    term: Term
+    start: int
+    end: int
+
+
+class Reading(NamedTuple):
+    """`rest` are the words that belong to no term."""
+
+    words: tuple[Word, ...]
+    named: tuple[Named, ...]
+    rest: tuple[Word, ...]
+
+    def of(self, kind: str) -> list[Named]:
+        return [one for one in self.named if one.term.kind == kind]
+
+    def names(self, kind: str) -> list[str]:
+        return list(dict.fromkeys(one.term.name for one in self.of(kind)))
+
+    @property
+    def unknown(self) -> list[Word]:
+        """The rest, less what adds nothing to a name."""
+        return [word for word in self.rest if not _is_filler(word)]
+
+
+def _is_filler(word: Word) -> bool:
+    return word.key in ("%", "#", "@") or word.key in words("filler") or word.key in words("whole")
+
+
+def _is_spelled_right(term: Term, run: Sequence[Word], is_heading: bool) -> bool:
+    """MATH is a dataset and "math" a word. In running text a name also has its capital."""
+    written = "".join(word.text for word in run)
+    spelled = re.sub(r"[\W_]", "", term.spelled)
+    if term.kind == "dataset" and written.casefold() in words("everyday"):
+        return written == spelled
+    if term.is_short and not term.subset and len(spelled) < 3 and spelled.isupper():
+        return written.isupper()
+    is_a_name = term.kind == "dataset" or (term.kind == "metric" and spelled.isupper())
+    has_lost_capital = written.islower() and written.isalpha() and not spelled.islower()
+    return is_heading or not (is_a_name and has_lost_capital)
+
+
+def _matches(
+    text: tuple[Word, ...], is_heading: bool, extra: Phrases[Term] | None
+) -> Iterator[Named]:
+    at, terms = 0, catalogue.terms()
+    while at < len(text):
+        found = terms.starting_at(text, at)
+        if extra:
+            found = extra.starting_at(text, at) + found
+        if not found:
+            at += 1
+            continue
+        fitting = [
+            match
+            for match in found
+            if (is_heading or not match.meaning.is_short)
+            and _is_spelled_right(match.meaning, text[at : match.end], is_heading)
+        ]
+        if match := max(fitting, key=lambda one: one.end, default=None):
+            name = match.meaning.name.replace("#", match.number)
+            yield Named(match.meaning._replace(name=name), at, match.end)
+        at = match.end if match else at + 1
+
+
+def _stands_alone(one: Named, text: Sequence[Word], covered: set[int]) -> bool:
+    """ImageNet is not named by "ImageNet-XL", nor precision by the P of "P-Net"."""
+    if one.term.kind == "dataset" and not one.term.is_short:
+        subsets = catalogue.datasets().get(one.term.name, catalogue.Dataset("")).subsets
+        is_extended = one.end < len(text) and text[one.end].is_attached and not subsets
+    else:
+        is_extended = one.end < len(text) and text[one.end].is_attached
+    if is_extended and one.end not in covered:
+        after = text[one.end]
+        # An environment's version, as in "hopper-medium-v2", makes no other dataset.
+        is_version = one.term.subset and re.fullmatch(r"v\d", after.text)
+        if not is_version and not _is_filler(after):
+            return False
+    before = one.start - 1
+    return before < 0 or before in covered or not text[one.start].is_attached
+
+
+@lru_cache(maxsize=65536)
+def read(text: str, is_heading: bool = True, extra: Phrases[Term] | None = None) -> Reading:
+    """`extra` are a user's own datasets, which come before the catalogue's.
+
+    >>> found = read("MMLU (Acc., 5-shot)")
+    >>> found.names("dataset"), found.names("metric"), found.names("protocol"), found.unknown
+    (['MMLU'], ['accuracy'], ['5-shot'], [])
+    """
+    found = words_in(text)
+    named = list(_matches(found, is_heading, extra))
+    covered = {at for one in named for at in range(one.start, one.end)}
+    named = [one for one in named if _stands_alone(one, found, covered)]
+    covered = {at for one in named for at in range(one.start, one.end)}
+    covered |= {
+        one.end
+        for one in named
+        if one.term.subset and one.end < len(found) and re.fullmatch(r"v\d", found[one.end].text)
+    }
+    rest = tuple(word for at, word in enumerate(found) if at not in covered)
+    return Reading(found, tuple(named), rest)
+
+
+class Kind(Enum):
+    """What a heading of a row or a column names. NAME is anything that the catalogue lacks."""
+
+    NAME = auto()
+    PART = auto()
+    DATASET = auto()
+    METRIC = auto()
+    PROTOCOL = auto()
+    CONDITION = auto()
+    COST = auto()
+    NOTHING = auto()
+
+
+# The kinds that say what a number measures.
+MEASURING = (Kind.DATASET, Kind.METRIC, Kind.PROTOCOL)
+
+
+def is_part_of_a_name(text: str) -> bool:
+    """A size or a finish, such as "7B", "B/16" or "40B Base"."""
+    found = text.split()
+    sizes = [word for word in found if _SIZE.fullmatch(word) or word.casefold() in words("size")]
+    return bool(sizes) and all(word in sizes or word.casefold() in words("finish") for word in found)
+
+
+@lru_cache(maxsize=65536)
+def kind_of(text: str) -> Kind:
+    """
+    >>> [kind_of(one).name for one in ("MMLU (Acc.)", "7B", "5-shot", "ϵ = 0.1", "#Params", "BYOL")]
+    ['DATASET', 'PART', 'PROTOCOL', 'CONDITION', 'COST', 'NAME']
+    """
+    if not any(map(str.isalnum, text)):
+        return Kind.NOTHING
+    if is_part_of_a_name(text):
+        return Kind.PART
+    if _ASSIGNMENT.match(text) or condition_named(text) or not any(map(str.isalpha, text)):
+        return Kind.CONDITION
+    if is_cost(text):
+        return Kind.COST
+    reading = read(text)
+    is_understood = len(reading.unknown) < 2 * len(reading.named)
+    if reading.of("dataset") and is_understood:
+        return Kind.DATASET
+    if (reading.of("metric") and is_understood) or is_metric(text):
+        return Kind.METRIC
+    if not reading.unknown and (reading.of("protocol") or reading.of("split")):
+        return Kind.PROTOCOL
+    return Kind.NAME
+
+
+def opening_of(caption: str) -> str:
+    """The first sentence, up to any exception that it makes. A short title takes the next too."""
+    sentences = re.split(r"(?<=[a-zA-Z)\d%]{2})(?<! vs)(?<! al)\.\)? |\(except", caption)
+    return ". ".join(sentences[: 2 if len(sentences[0].split()) < 6 else 1])
+
+
+def purpose_of(caption: str) -> str | None:
+    """ "results", "ablation" or "no results", by whichever the caption speaks of first.
+
+    >>> purpose_of("Hyperparameters for the results."), purpose_of("Error with batch size of 64.")
+    ('no results', 'results')
+    """
+    opening = opening_of(caption)
+    signs = [(one.start, one.meaning) for one in catalogue.caption_phrases().found_in(opening)]
+    # Further on, such words only describe the experiment: "Ours with a small number of labels".
+    signs = [(at, kind) for at, kind in signs if kind != "no results" or at < _OPENING_WORDS]
+    if any(kind == "ablation" for _, kind in signs):
+        return "ablation"
+    for metric in read(opening, False).of("metric"):
+        known = catalogue.metric_named(metric.term.name)
+        if known and known.kind != "cost":
+            signs.append((metric.start, "results"))
+    return min(signs)[1] if signs else None

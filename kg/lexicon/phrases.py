@@ -1,0 +1,142 @@
+"""Finding known phrases in a text, as whole words, however they are spaced or hyphenated."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Generic, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+_LONGEST_TEXT = 3000
+_MOST_WORDS = 9
+_WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?|[%#@]|(?<=\w)[+&]")
+_NUMBERS = "zero one two three four five six seven eight nine ten".split()
+_COUNTED = re.compile(rf"(?i)\b({'|'.join(_NUMBERS)})(?=[- ]?(?:shot|way)s?\b)")
+_LANGUAGES = {
+    **{"english": "en", "german": "de", "french": "fr", "romanian": "ro", "czech": "cs"},
+    **{"russian": "ru", "chinese": "zh", "vietnamese": "vi", "finnish": "fi", "spanish": "es"},
+}
+_LANGUAGE = "|".join((*_LANGUAGES, *_LANGUAGES.values()))
+_LANGUAGE_PAIR = re.compile(
+    rf"(?i)\b({_LANGUAGE})(-to-| to |[ –→⇒←⇐↔⇔<>-]{{1,5}}|2|)({_LANGUAGE})\b"
+)
+LANGUAGE_PAIRS = frozenset(a + b for a in _LANGUAGES.values() for b in _LANGUAGES.values())
+
+
+class Word(NamedTuple):
+    """`key` is what is compared, and `gap` what stands between it and the word before."""
+
+    key: str
+    text: str
+    gap: str
+
+    @property
+    def is_attached(self) -> bool:
+        """Whether it goes on the name before it, as the C of CIFAR-10-C does."""
+        return self.gap in ("", "-", "_")
+
+
+class Match(NamedTuple, Generic[T]):
+    """`number` is what stood for the phrase's "#"."""
+
+    start: int
+    end: int
+    meaning: T
+    number: str = ""
+
+
+def _direction(pair: re.Match[str]) -> str:
+    """English-German is En-De and never De-En. A pair that goes both ways is neither."""
+    left, arrow, right = (_LANGUAGES.get(one.lower(), one.lower()) for one in pair.groups())
+    if not arrow and pair[0].islower():
+        return pair[0]
+    if re.search("[↔⇔]|<.*>", arrow):
+        return f"{left}and{right}".upper()
+    return (right + left if re.search("[←⇐<]", arrow) else left + right).upper()
+
+
+@lru_cache(maxsize=65536)
+def words_in(text: str) -> tuple[Word, ...]:
+    """
+    >>> [word.key for word in words_in("SQuAD v2.0, five-shot; WMT'14 English→German 64×64")]
+    ['squad', '2', '5', 'shot', 'wmt', '14', 'ende', '64', 'x', '64']
+    """
+    text = unicodedata.normalize("NFKC", text[:_LONGEST_TEXT]).replace("×", "x")
+    text = _COUNTED.sub(lambda count: str(_NUMBERS.index(count[1].lower())), text)
+    text = _LANGUAGE_PAIR.sub(_direction, re.sub("['’]", "", text))
+    words: list[Word] = []
+    end = 0
+    for found in _WORD.finditer(text):
+        written, gap, end = found[0], text[end : found.start()], found.end()
+        key = written.casefold()
+        if key[0].isdigit():
+            key = key.removesuffix(".0")
+            # The "v" of a version says nothing, whether it stands alone or ends a name.
+            if words and not gap and words[-1].key == "v":
+                version = words.pop()
+                written, gap = version.text + written, version.gap
+            elif words and not gap and words[-1].text.endswith("v"):
+                words[-1] = words[-1]._replace(key=words[-1].key[:-1])
+        words.append(Word(key, written, gap if words else " "))
+    return tuple(words)
+
+
+def key_of(words: Iterable[Word]) -> str:
+    key = ""
+    for word in words:
+        key += f"_{word.key}" if key[-1:].isdigit() and word.key[0].isdigit() else word.key
+    return key
+
+
+def phrase_key(text: str) -> str:
+    return key_of(words_in(text))
+
+
+def text_of(words: Sequence[Word]) -> str:
+    return "".join(word.gap * bool(at) + word.text for at, word in enumerate(words))
+
+
+class Phrases(Generic[T]):
+    """Phrases with their meanings. A "#" in one stands for any number."""
+
+    def __init__(self, phrases: Iterable[tuple[str, T]]) -> None:
+        self._meanings: dict[str, list[T]] = {}
+        for phrase, meaning in phrases:
+            known = self._meanings.setdefault(phrase_key(phrase), [])
+            if meaning not in known:
+                known.append(meaning)
+        self._openings = {key[:size] for key in self._meanings for size in range(len(key) + 1)}
+
+    def of(self, text: str) -> list[T]:
+        """The meanings of a text that is one phrase and nothing more."""
+        return self._meanings.get(phrase_key(text), [])
+
+    def starting_at(self, words: Sequence[Word], start: int) -> list[Match[T]]:
+        """The longest come first."""
+        found: list[Match[T]] = []
+        exact = general = number = ""
+        for end in range(start + 1, min(len(words), start + _MOST_WORDS) + 1):
+            key, _, gap = words[end - 1]
+            if exact and gap.strip() in (";", ",", ":"):
+                break
+            is_number = key[0].isdigit()
+            exact += f"_{key}" if is_number and exact[-1:].isdigit() else key
+            general += "#" if is_number else key
+            number = key if is_number else number
+            if exact not in self._openings and general not in self._openings:
+                break
+            if number and general in self._meanings:
+                found[:0] = (Match(start, end, one, number) for one in self._meanings[general])
+            if "#" not in exact and exact in self._meanings:
+                found[:0] = (Match(start, end, one) for one in self._meanings[exact])
+        return found
+
+    def found_in(self, text: str) -> Iterator[Match[T]]:
+        """From left to right, none within another."""
+        words, at = words_in(text), 0
+        while at < len(words):
+            match = next(iter(self.starting_at(words, at)), None)
+            at = match.end if match else at + 1
+            if match:
+                yield match

@@ -1,0 +1,64 @@
+"""A paper's LaTeX files as an Article."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+
+from kg.parsing.article import Article, Reference
+from kg.parsing.latex import bibliography
+from kg.parsing.latex.arguments import commands, environments
+from kg.parsing.latex.grids import grids_of
+from kg.parsing.latex.prose import sentences_of
+from kg.parsing.latex.source import Opener, Source, uncommented
+from kg.records import Place
+
+_TITLES = "icmltitle|title|mlsystitle|aistatstitle"
+
+
+def article_of(
+    main: str, opener: Opener, name: str | None, typeset: str, bibtex: Mapping[str, str]
+) -> Article:
+    """`typeset` is the text of a .bbl file, and `bibtex` has each .bib file by its name."""
+    source = Source(main, opener, name)
+    titles = ((source.shown(one), source.place(at)) for at, one in commands(source.text, _TITLES))
+    title, place = next((found for found in titles if found[0]), (None, Place(1, file=name)))
+    grids, sentences = tuple(grids_of(source)), tuple(sentences_of(source))
+    entries = _entries(source, typeset, bibtex)
+    return Article(
+        title, place, _abstract(source), sentences, grids, entries, tuple(source.remarks)
+    )
+
+
+def _abstract(source: Source) -> str:
+    for _, start, end in environments(source.text, "abstract"):
+        return source.shown(source.text[start:end][:4000])
+    return source.shown(next((text for _, text in commands(source.text, "abstract")), ""))
+
+
+def _entries(source: Source, typeset: str, bibtex: Mapping[str, str]) -> dict[str, Reference]:
+    """A .bib file has the fields apart, so it beats what was typeset from it."""
+    found = bibliography.from_typeset(source.text) | bibliography.from_typeset(uncommented(typeset))
+    for _, text in sorted(bibtex.items()):
+        found |= bibliography.from_bibtex(text)[0]
+    return found
+
+
+def title_in(main: str) -> str | None:
+    """The title as it is written, for telling the main files of one folder apart."""
+    return next((title for _, title in commands(uncommented(main), "[a-z]*title")), None)
+
+
+def bibliographies_of(main: str, opener: Opener) -> tuple[list[str], Callable[[str], str]]:
+    """The names of a paper's .bib files less their ending, and what cuts one to what is cited.
+
+    `opener` is asked for every file that the paper includes.
+    """
+    text = Source(main, opener).text
+    stems = [
+        os.path.normpath(name.strip().removesuffix(".bib"))
+        for _, names in commands(text, "bibliography|addbibresource")
+        for name in names.split(",")
+    ]
+    listed = re.findall(r"\{([^{}]{1,2000})\}", text)
+    keys = {key.strip() for group in listed for key in group.split(",")}
+    return stems, lambda bib: bibliography.only_entries(bib, keys)

@@ -1,0 +1,21 @@
+"""Characters that one step of reading LaTeX leaves in the text for a later one."""
+
+import re
+
+# Before a cell that a macro holds: the index of the line on which it was written.
+_WRITTEN_AT = "\ue001{}\ue002"
+WRITTEN_AT = re.compile("\ue001(\\d+)\ue002")
+# In place of a macro that could not be expanded: its name.
+_RUNAWAY = "\ue003{}\ue003"
+RUNAWAY = re.compile("\ue003(\\w+)\ue003")
+# Where a percent sign after a number has hidden the end of a row.
+BARE_PERCENT = "\ue004"
+ANY = re.compile(f"{WRITTEN_AT.pattern}|{RUNAWAY.pattern}|[\ue000-\ue004]")
+
+
+def written_at(line: int) -> str:
+    return _WRITTEN_AT.format(line)
+
+
+def runaway(name: str) -> str:
+    return _RUNAWAY.format(name)

@@ -1,0 +1,127 @@
+"""The names that a paper cites other papers for, in its tables and in its text."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from kg.lexicon import words
+from kg.lexicon.headings import Kind, is_part_of_a_name, kind_of
+from kg.lexicon.methods import is_common, parse, points_nowhere, spelling, without_citation
+from kg.lexicon.papers import title_key
+from kg.parsing.article import CITATION, Article, Sentence
+from kg.parsing.grid import CITED_WORK, Cell, distinct
+from kg.readers.article.wording import (
+    WORD,
+    Wording,
+    abbreviations_in,
+    is_capitalised,
+    quote_of,
+)
+from kg.readers.tables.known import is_marked
+from kg.records import Naming, Paper
+
+_MOST_WORDS = 5
+_LAST_WORDS = re.compile(rf"(?:{WORD} ){{0,{_MOST_WORDS}}}{WORD}$")
+_BY = re.compile(r",? (?:(?:was |were |as )?(?:first )?(?:propos|introduc|present)ed (?:by|in)|of)$")
+_PROPOSES = re.compile(
+    rf" ?(?:propose|introduce|present)[sd]? (?:the )?((?:{WORD} ){{0,3}}?{WORD})(?=[,.]| [a-z(])"
+)
+
+
+def cited_in(article: Article, papers: Mapping[str, Paper], wording: Wording) -> Iterator[Naming]:
+    """`papers` are those of the bibliography, by their keys."""
+    for row in (row for grid in article.grids for row in grid.rows):
+        for cell, beside in zip(row, [*row[1:], None], strict=True):
+            if beside and beside.cites and not beside.text and not cell.cites:
+                cell = cell._replace(cites=beside.cites, cites_the_name=beside.cites_the_name)
+            if cell.cites and len(distinct(row)) > 1:
+                yield from _in_a_cell(cell, papers)
+    for sentence in article.sentences:
+        if sentence.citations:
+            yield from _in_a_sentence(sentence, papers, wording)
+
+
+def _in_a_cell(cell: Cell, papers: Mapping[str, Paper]) -> Iterator[Naming]:
+    name = without_citation(cell.text).strip("∙∘•◦ :")
+    is_a_name = kind_of(name) in (Kind.NAME, Kind.DATASET) and not name.startswith(CITED_WORK)
+    if is_a_name and cell.cites_the_name and not is_marked(name) and len(name.split()) <= 6:
+        if _could_be_a_name(name) and (paper := _meant(name, cell.cites, papers)):
+            yield Naming(name, paper.iri, "cited-in-row", cell.place, f"{cell.text} […]")
+
+
+def _could_be_a_name(name: str) -> bool:
+    head = parse(name).head
+    is_ordinary = all(word.casefold() in words("plain") for word in head)
+    has_letters = sum(map(str.isalpha, name)) > 1 or bool(re.fullmatch(r"[A-Z]\d", name))
+    return has_letters and not (is_ordinary or points_nowhere(name) or is_part_of_a_name(name))
+
+
+def _meant(name: str, keys: tuple[str, ...], papers: Mapping[str, Paper]) -> Paper | None:
+    """Of several papers that are cited together, the one whose title has the name, if any."""
+    cited = [papers[key] for key in keys if key in papers]
+    titled = [one for one in cited if title_key(name) in title_key(one.title or "")]
+    if len(keys) == 1 or titled:
+        return min(titled or cited, key=lambda one: one.date or "~", default=None)
+    return cited[0] if len(keys) == len(cited) == 2 else None
+
+
+def _in_a_sentence(
+    sentence: Sentence, papers: Mapping[str, Paper], wording: Wording
+) -> Iterator[Naming]:
+    text = sentence.text
+    abbreviations = list(abbreviations_in(text))
+    marks = (mark.start() for mark in re.finditer(CITATION, text))
+    for at, citation in zip(marks, sentence.citations, strict=False):
+        before = text[:at].rstrip(" ([")
+        long_name = None
+        # The citation may stand before the abbreviation, within its brackets or after them.
+        near = (one for one in abbreviations if one.start < at and not text[one.end : at].strip(" );,"))
+        if abbreviation := next(near, None):
+            name, long_name = abbreviation.short, abbreviation.long
+        elif (by := _BY.search(before)) or not citation.is_textual:
+            titles = [papers[key].title or "" for key in citation.keys if key in papers]
+            name = _name_ending(before[: by.start()] if by else before, titles, wording)
+        else:
+            proposed = _PROPOSES.match(text, at + 1)
+            name = proposed[1] if proposed and all(map(is_capitalised, proposed[1].split())) else ""
+        if name and _could_be_a_name(name):
+            if paper := _meant(long_name or name, citation.keys, papers):
+                quote = quote_of(text, at)
+                yield Naming(name, paper.iri, "cited-in-text", citation.place, quote, long_name)
+
+
+def _name_ending(text: str, titles: list[str], wording: Wording) -> str:
+    """The name with which a text ends. `titles` are those of the papers cited after it."""
+    if not (found := _LAST_WORDS.search(text[-120:])):
+        return ""
+    last = found[0].split()
+    is_at_the_start = len(found[0]) == len(text) or text[: -len(found[0])].endswith(": ")
+    while len(last) > 1 and last[-1] in words("kind-of-thing") and is_capitalised(last[-2]):
+        last.pop()
+    count = 0
+    while count < len(last) and _is_in_a_name(last[-1 - count]):
+        count += 1
+    name = last[len(last) - count :]
+    if is_at_the_start and count == len(last) > 1 and not wording.opens_a_name(*name[:2]):
+        name = name[1:]
+    while name and (not name[0][0].isalpha() or name[0].endswith(("'s", "’s"))):
+        name = name[1:]
+    if name and not (len(name) == len(last) == 1 and wording.is_ordinary(name[0])):
+        return re.sub(r"(?<=[A-Z]{2})s$|(?<=Net)s$|(?<=former)s$", "", " ".join(name))
+    return _in_lower_case(last, titles, wording)
+
+
+def _is_in_a_name(word: str) -> bool:
+    is_a_number = re.fullmatch(r"v?\d[\d.]*[BM]?", word)
+    return bool(is_a_number) or is_capitalised(word) or bool(re.fullmatch(r"[a-z]+\d+", word))
+
+
+def _in_lower_case(last: list[str], titles: list[str], wording: Wording) -> str:
+    """ "dropout" is a name if the cited title opens with it, or a table has a row for it."""
+    for start in range(len(last)):
+        name = " ".join(last[start:])
+        key = spelling(name)
+        is_title = any(spelling(title.partition(":")[0]) == key for title in titles)
+        is_row = any(cell.casefold() == name.casefold() for cell in wording.cells)
+        if is_title or (is_row and kind_of(name) is Kind.NAME and not is_common(last[start:])):
+            return name
+    return ""

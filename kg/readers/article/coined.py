@@ -1,0 +1,255 @@
+"""The names that a paper presents as its own, and which of them "Ours" stands for."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from kg.lexicon import words
+from kg.lexicon.headings import Kind, kind_of
+from kg.lexicon.methods import (
+    expansion,
+    is_backbone,
+    is_coinage,
+    is_common,
+    lineage_as_written,
+    named_by_title,
+    parse,
+    points_nowhere,
+    spelling,
+    title_words,
+    tokens,
+)
+from kg.lexicon.papers import title_key
+from kg.parsing.article import CITATION, Article, Sentence
+from kg.readers.article.wording import (
+    WORD,
+    Wording,
+    abbreviations_in,
+    is_capitalised,
+    quote_of,
+)
+from kg.readers.tables.known import OURS, Known, is_marked, unmarked
+from kg.records import Naming
+
+# How much each sign says that a name is the paper's own.
+_WEIGHTS = {"titled": 8, "abbreviated": 4, "announced": 4, "in-title": 3, "marked": 2}
+_WEIGHTS |= {"defined": 1, "possessed": 1}
+_STRONG = ("titled", "abbreviated", "announced")
+_ENOUGH = 4
+_OFTEN = 10
+_LEAST_USES = 3
+
+_WE = r"(?:\b[Ww]e|\b[Tt]his (?:paper|work|report))(?: \w+){0,2}?"
+_PROPOSING = re.compile(
+    rf"{_WE} (?:propose|present|introduce|develop|describe|release)[sd]?\b"
+    r"|\b[Bb]y (?:propos|present|introduc)ing\b|\b[Oo]ur proposed\b|\b[Ww]e have developed\b"
+)
+_APPOSED = re.compile(
+    r"\b(?:[Oo]ur|[Ww]e|new|novel|resulting)\b[^,.()]{0,70}?"
+    r" (?:algorithm|approach|architecture|framework|method|model|optimizer|system), "
+)
+_BRACKETED = re.compile(rf" \(({WORD})\)")
+_CALLING = re.compile(
+    r"\b(?:[Ww]e (?:will |shall )?(?:call|name|term|dub|refer to)(?:e?d)?"
+    r"(?: (?:it|them|(?:this|these|our|the (?:result|propos|new)\w*)(?: [a-z-]+){0,5}?))?(?: as)?"
+    r"|(?P<passive>named|dubbed|termed|coined|called|referred to as))(?: as)?(?: (?:the|an?))?,? "
+)
+_PHRASE = re.compile(rf"{WORD}(?: {WORD}){{0,5}}")
+_APPOSITION = re.compile(r"[,:] (?:the )?|\bthe |\ban? (?=[A-Z])")
+_POSSESSED = re.compile(rf"\b(?:[Oo]ur (?:proposed |new )?|[Tt]he proposed )({WORD})")
+
+
+def coined_in(article: Article, paper: str, wording: Wording) -> Iterator[Naming]:
+    title = article.title or ""
+    for name in _in_the_title(title, wording):
+        yield Naming(name, paper, "titled", article.title_place, title)
+    for word in re.findall(WORD, title) if not title.isupper() else ():
+        is_a_compound = all(part.istitle() or part.islower() for part in word.split("-"))
+        if is_coinage(word) and not is_a_compound and _could_be_own(word):
+            if wording.uses(word) >= _OFTEN:
+                yield Naming(word, paper, "in-title", article.title_place, title)
+    for sentence in article.sentences:
+        for sign, name, long_name, at in _in_a_sentence(sentence, title, wording):
+            if _could_be_own(name) and (sign != "announced" or _is_kept_up(name, wording)):
+                quote = quote_of(sentence.text, at)
+                yield Naming(name, paper, sign, sentence.place, quote, long_name)
+    for word in _initials_of(title, article.abstract):
+        yield Naming(word, paper, "abbreviated", article.title_place, title)
+    for cell in (cell for grid in article.grids for row in grid.rows for cell in row):
+        if is_marked(cell.text) and not OURS.match(cell.text):
+            name = unmarked(cell.text)
+            if not parse(name).parts and _could_be_own(name := lineage_as_written(name)):
+                yield Naming(name, paper, "marked", cell.place, cell.text)
+
+
+def _could_be_own(name: str) -> bool:
+    found = tokens(name)
+    is_ordinary = all(word.casefold() in words("plain") | words("function") for word in found)
+    is_ordinary = is_ordinary or name.casefold() in words("acronym")
+    if len(spelling(name)) < 2 or is_ordinary or points_nowhere(name):
+        return False
+    return kind_of(name) in (Kind.NAME, Kind.DATASET) and (len(found) > 2 or not is_common(found))
+
+
+def _is_kept_up(name: str, wording: Wording) -> bool:
+    """A name that a paper means is one that it goes on to use."""
+    return wording.is_in_front(name) or wording.is_in_a_table(name) or wording.uses(name) >= _LEAST_USES
+
+
+def _in_the_title(title: str, wording: Wording) -> Iterator[str]:
+    """The name before its colon. "Swin Transformer" is also called by its first word."""
+    front = re.sub(r" Technical Report$", "", re.split(r":|\s[-–—]{1,2}\s", title)[0].strip())
+    found = front.split()
+    joining = words("function") | words("clause")
+    is_a_phrase = joining.isdisjoint(map(str.casefold, found)) and len(found) <= 4
+    is_a_phrase = is_a_phrase and bool(found) and not found[0].endswith("ing")
+    is_a_thing = bool(found) and found[-1].casefold() in words("kind-of-thing") | {"nets"}
+    is_used = wording.uses(front.removesuffix("s")) >= (1 if front != title else _LEAST_USES)
+    is_used = is_used or is_a_thing
+    if not (named_by_title(title) or (is_a_phrase and is_used and _could_be_own(front))):
+        return
+    if len(found) == 2 and found[1].casefold() in words("kind-of-thing"):
+        rows = (parse(cell).lineage for cell in wording.cells)
+        if spelling(found[0]) in rows and _could_be_own(found[0]):
+            yield found[0]
+    yield front
+
+
+def _initials_of(title: str, abstract: str) -> Iterator[str]:
+    """A name in the abstract that shortens most of the title, as PixelRNN does."""
+    long = title_words(title)
+    for word in sorted(set(re.findall(r"\b[A-Z][A-Za-z]*[A-Z][A-Za-z]*\b", abstract))):
+        short = word.removesuffix("s")
+        stands_for = expansion(short.casefold(), long, skips=0) or ""
+        if 2 * len(stands_for) > len("".join(long)) and len(short) > 2 and _could_be_own(short):
+            yield short
+
+
+def _in_a_sentence(
+    sentence: Sentence, title: str, wording: Wording
+) -> Iterator[tuple[str, str, str | None, int]]:
+    """Each sign, with the name, what it abbreviates and where it stands."""
+    text = sentence.text
+    proposing = _PROPOSING.search(text)
+    calling = [
+        found
+        for found in _CALLING.finditer(text)
+        if not found["passive"] or re.search(r"\b(?:[Ww]e|[Oo]ur)\b", text[: found.start()])
+    ]
+    openings = [found.end() for found in (proposing, *calling) if found]
+    for short, long, start, end in abbreviations_in(text):
+        if CITATION in text[start : end + 3]:
+            continue
+        between = [text[opening:start] for opening in openings if opening <= start + 1]
+        if any(map(_leads_straight_to_a_name, between)):
+            yield "announced", short, long, start
+        elif title_key(long).removesuffix("s") in title_key(title):
+            yield "abbreviated", short, long, start
+        elif wording.is_in_front(short) and long.istitle() and wording.is_in_a_table(short):
+            yield "defined", short, long, start
+    for found in calling:
+        if CITATION not in text[: found.end()][-40:]:
+            if name := _name_at(text, found.end(), wording, may_be_lower=True):
+                yield "announced", name, None, found.end()
+    for found in _APPOSED.finditer(text):
+        name = _name_at(text, found.end(), wording, may_be_lower=False)
+        if name and re.match(r",| \(|\.?$", text[found.end() + len(name) :]):
+            yield "announced", name, None, found.end()
+    if proposing:
+        bracketed = _BRACKETED.search(text, proposing.end())
+        if bracketed and is_coinage(bracketed[1]) and CITATION not in text[: bracketed.end() + 2]:
+            if _leads_straight_to_a_name(text[proposing.end() : bracketed.start()]):
+                yield "announced", bracketed[1], None, bracketed.start()
+        after = (one.end() for one in _APPOSITION.finditer(text, proposing.end()))
+        for at in (proposing.end() + 1, *after):
+            if _leads_straight_to_a_name(text[proposing.end() : at]):
+                if name := _name_at(text, at, wording, may_be_lower=False):
+                    yield "announced", name, None, at
+                    break
+    for found in _POSSESSED.finditer(text):
+        if is_coinage(found[1]) and CITATION not in text[found.end() :][:2]:
+            yield "possessed", lineage_as_written(found[1]), None, found.start()
+
+
+def _leads_straight_to_a_name(between: str) -> bool:
+    """In "we propose a variant of X" or "we propose to use X", X is not what is proposed."""
+    if len(between) > 130 or re.search(rf"such as|e\.g\.|including|\blike\b|{CITATION}|\(", between):
+        return False
+    if between.rstrip().removesuffix("the").rstrip().endswith((",", ":")):
+        return between.count(",") < 3 and " and " not in between[-25:]
+    joining = (words("function") | words("clause") | {"results"}) - {"a", "an", "the"}
+    return joining.isdisjoint(between.split()) and len(between.split()) < 10
+
+
+def _name_at(text: str, at: int, wording: Wording, may_be_lower: bool) -> str | None:
+    if not (phrase := _PHRASE.match(text, at)):
+        return None
+    found = phrase[0].split()
+    # In "we call these models Egret", the name comes after a noun.
+    if may_be_lower and len(found) > 1 and found[0] in words("kind-of-thing"):
+        return _name_at(text, at + len(found[0]) + 1, wording, may_be_lower)
+    count = 0
+    while count < len(found) and (
+        is_capitalised(found[count]) or (count and re.fullmatch(r"v?\d[\d.]*", found[count]))
+    ):
+        count += 1
+    if not count and may_be_lower:
+        stops = words("function") | words("clause")
+        count = next((n for n, word in enumerate(found) if word in stops), len(found))
+        count = count if count <= 4 and wording.is_in_front(" ".join(found[:count])) else 0
+    name = " ".join(found[:count])
+    rest = text[at + len(name) :]
+    is_cited = CITATION in rest[:2] or re.match(rf" ?\([^()]*\)? ?{CITATION}", rest)
+    # In "we present ImageNet results" the name only describes the noun after it.
+    following = re.match(r" ([a-z]+)", rest)
+    may_follow = words("function") | words("clause") | words("kind-of-thing")
+    goes_on = following and following[1] not in may_follow
+    is_a_word = count == 1 and name[0].isupper() and wording.is_ordinary(name)
+    if not name or is_cited or goes_on or is_a_word or name.endswith("-based"):
+        return None
+    return re.sub(r"(?<=[A-Z]{2})s$|(?<=Net)s$", "", name)
+
+
+def known_from(own: Sequence[Naming], cited: Sequence[Naming], article: Article, wording: Wording) -> Known:
+    """A name that the paper cites another for is not its own, unless the title has it."""
+    others = frozenset(
+        key for one in cited for key in _keys_of(one) if not parse(one.name).parts or key == spelling(one.name)
+    )
+    signs: dict[str, Counter[str]] = defaultdict(Counter)
+    spelled: dict[str, str] = {}
+    for naming in own:
+        key = spelling(naming.name)
+        signs[key][naming.sign] += 1
+        spelled.setdefault(key, naming.name)
+    title = title_words(article.title or "")
+    weights = {}
+    for key, found in signs.items():
+        name = spelled[key]
+        is_strong = any(found[sign] for sign in _STRONG)
+        if not is_strong and (is_backbone(name) or kind_of(name) is Kind.DATASET):
+            continue
+        weight = sum(_WEIGHTS[sign] for sign in found) + (found["possessed"] > 1)
+        weight += wording.is_in_a_table(key) + wording.is_in_front(name)
+        weight += 2 * bool(expansion(key, title, skips=0))
+        is_firm = found["titled"] or (found["announced"] and wording.is_in_front(name))
+        if weight >= _ENOUGH and (key not in others or is_firm):
+            weights[key] = weight
+    methods = [key for key in weights if kind_of(spelled[key]) is not Kind.DATASET]
+
+    def standing(key: str) -> tuple[int, int]:
+        is_a_row, is_in_front = wording.is_in_a_table(key), wording.is_in_front(spelled[key])
+        return weights[key] + 4 * is_a_row + 2 * is_in_front, wording.uses(spelled[key])
+
+    best = max(methods, key=standing, default=None)
+    long_names = {
+        short: long
+        for sentence in article.sentences
+        for short, long, *_ in abbreviations_in(sentence.text)
+        if len(short) == 2 and long[0].isupper() and not is_common(tokens(long))
+    }
+    own_name = best and long_names.get(spelled[best], spelled[best])
+    return Known(own_name, frozenset(weights), others - weights.keys(), long_names)
+
+
+def _keys_of(naming: Naming) -> set[str]:
+    return {spelling(naming.name), parse(naming.name).lineage}

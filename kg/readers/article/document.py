@@ -1,0 +1,214 @@
+"""An article's tables of results, each row with whose it is, and what its text says."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from kg.errors import InputError
+from kg.identity import mint
+from kg.lexicon.headings import read
+from kg.lexicon.methods import parse, spelling
+from kg.lexicon.papers import table_title
+from kg.parsing.article import CITATION, Article
+from kg.parsing.grid import CITED_WORK, Grid
+from kg.readers.article.cited import cited_in
+from kg.readers.article.coined import coined_in, known_from
+from kg.readers.article.wording import Wording
+from kg.readers.bibtex import paper_of
+from kg.readers.papers import Papers
+from kg.readers.tables.interpreter import interpret
+from kg.readers.tables.known import Known
+from kg.readers.tables.results import Line
+from kg.records import (
+    Benchmark,
+    Context,
+    Document,
+    Metric,
+    Naming,
+    Paper,
+    Prose,
+    Remark,
+    Result,
+    TableOptions,
+)
+
+_MOST_SENTENCES = 300
+_LONGEST_SENTENCE = 600
+_PLACES_LISTED = 12
+_SIDES = re.compile(r"(?i)\(?\b(left|right|top|bottom|middle)\b ?(?::|\)(?::|(?= [A-Z])))")
+_CASE = re.compile(r"(?i)metrics?|measures?|split|benchmarks?")
+
+
+def document_of(article: Article, iri: str, file: str) -> Document:
+    papers = {key: one for key, entry in article.bibliography.items() if (one := paper_of(entry))}
+    wording = Wording(article)
+    cited = [one for one in cited_in(article, papers, wording) if one.paper != iri]
+    own = list(coined_in(article, iri, wording))
+    tables = _Tables(article, iri, papers, known_from(own, cited, article, wording), cited)
+    benchmarks = tuple(tables.benchmarks())
+    remarks = [*article.remarks, *tables.remarks]
+    if not benchmarks:
+        remarks.append(Remark("found no table of results"))
+    own = [one for one in own if spelling(one.name) in tables.known.own]
+    first = {(spelling(one.name), one.paper, one.sign): one for one in reversed([*own, *cited])}
+    prose = Prose(iri, article.abstract, tuple(_on_evaluation(article)), tuple(first.values()))
+    rows = sum(len(benchmark.results) for benchmark in benchmarks)
+    said = f'"{article.title or file}": tables of results: {len(benchmarks)}; rows: {rows}'
+    return Document(
+        benchmarks,
+        (Paper(iri, article.title), *papers.values()),
+        remarks=tuple(remarks),
+        readings=(Remark(said + tables.passed_over_in_words()),),
+        prose=prose,
+    )
+
+
+def _shown(text: str) -> str:
+    return " ".join(text.replace(CITATION, " ").split())[:_LONGEST_SENTENCE]
+
+
+def _on_evaluation(article: Article) -> list[str]:
+    """The sentences that name a protocol, a split or a metric, in case they name a dataset too."""
+    captions = {grid.caption or "" for grid in article.grids}
+    texts = (_shown(sentence.text) for sentence in article.sentences)
+    telling = (
+        text
+        for text in texts
+        if any(one.term.kind in ("protocol", "split", "metric") for one in read(text, False).named)
+        and not any(text[:60] in caption for caption in captions)
+    )
+    return list(dict.fromkeys(telling))[:_MOST_SENTENCES]
+
+
+class _Tables:
+    def __init__(
+        self,
+        article: Article,
+        iri: str,
+        papers: Mapping[str, Paper],
+        known: Known,
+        cited: Sequence[Naming],
+    ) -> None:
+        self.article, self.iri, self.papers, self.known = article, iri, papers, known
+        self.remarks: list[Remark] = []
+        self.passed_over: list[Grid] = []
+        self.cited_in_rows: dict[str, set[str]] = defaultdict(set)
+        for naming in cited:
+            if naming.sign == "cited-in-row":
+                self.cited_in_rows[spelling(naming.name)].add(naming.paper)
+
+    def passed_over_in_words(self) -> str:
+        places = [grid.rows[0][0].place for grid in self.passed_over]
+        listed = [f"{place.file}:{place.line}" if place.file else f"line {place.line}" for place in places]
+        more = f" and {len(listed) - _PLACES_LISTED} more" if len(listed) > _PLACES_LISTED else ""
+        return f"; no results at {', '.join(listed[:_PLACES_LISTED])}{more}" if listed else ""
+
+    def benchmarks(self) -> Iterator[Benchmark]:
+        """Tabulars that share a caption are told apart by their order under it."""
+        sharing = Counter(map(_known_as, self.article.grids))
+        seen: Counter[str] = Counter()
+        for grid in self.article.grids:
+            seen[name := _known_as(grid)] += 1
+            lines = self._lines(grid)
+            results = tuple(filter(None, map(self._result, lines)))
+            if not results:
+                self.passed_over.append(grid)
+                continue
+            caption = _side_of(grid.caption or "", seen[name] - 1, sharing[name])
+            part = seen[name] if sharing[name] > 1 else None
+            metrics = {m.name: m for line in lines for m in line.metrics}
+            used = dict.fromkeys(score.metric for row in results for score in row.scores)
+            yield Benchmark(
+                task=None,
+                dataset=None,
+                results=results,
+                metrics=tuple(metrics.get(one) or Metric(one) for one in used),
+                iri=mint("benchmark", name, self.iri, "table", str(seen[name])),
+                title=table_title(self.article.title, grid.number, part, caption),
+                description=grid.caption,
+                context=Context(caption, grid.headings, self._referring_to(grid)),
+                number=grid.number,
+            )
+
+    def _lines(self, grid: Grid) -> list[Line]:
+        try:
+            tables = interpret(grid, TableOptions(), self.known, Papers([]), self.remarks)
+            return [_with_whole_metrics(line, one.title) for one in tables for line in one.lines]
+        except InputError as error:
+            cause = f"passed over a table: {error}"
+            self.remarks.append(Remark(cause, grid.rows[0][0].place, dirty=True))
+            return []
+
+    def _referring_to(self, grid: Grid) -> tuple[str, ...]:
+        found = (one for one in self.article.sentences if grid.label in one.refers_to)
+        return tuple(_shown(sentence.text) for sentence in found)[:5]
+
+    def _result(self, line: Line) -> Result | None:
+        """None for a row with no value, or with no name and no citation that could give it one."""
+        row, keys = line.result, line.cited.cites if line.cited else ()
+        cited = [self.papers[key] for key in keys if key in self.papers]
+        name = row.method
+        if not name or name.startswith(CITED_WORK):
+            name = f"{_by_authors(cited[0]) if cited else ''}{name.lstrip(CITED_WORK)}".strip()
+        if not name and row.scores:
+            cause = "passed over a row that has only a citation, which the bibliography lacks"
+            self.remarks.append(Remark(cause, row.place, dirty=True))
+        if not name or not row.scores:
+            return None
+        # A row "ResNet-50 (ours)" is a rerun in a paper that cites another for ResNet.
+        is_rerun = parse(name).lineage in self.known.cited and not parse(name).parts
+        is_own = row.is_own and (self.known.is_own(name) or not is_rerun)
+        cites = cited[0].iri if cited else None
+        if not keys and len(borrowed := self.cited_in_rows.get(spelling(name), ())) == 1:
+            cites = min(borrowed)
+        return replace(
+            row,
+            method=name,
+            reported_in=self.iri,
+            unlinked_paper=None,
+            cites=None if is_own else cites,
+            cites_its_origin=line.cited.cites_the_name if line.cited else True,
+            is_own=is_own,
+            also_cites=tuple(paper.iri for paper in cited),
+        )
+
+
+def _known_as(grid: Grid) -> str:
+    """Never its position, so that a correction stays with its table when another is added."""
+    header = " ".join(cell.text for cell in grid.rows[0])
+    return grid.label or grid.caption or header or "table"
+
+
+def _side_of(caption: str, index: int, count: int) -> str:
+    """Of a caption such as "Left: ... Right: ...", what holds for one of its tabulars."""
+    shared, *rest = _SIDES.split(caption)
+    sides = rest[1::2]
+    return f"{sides[index].strip()} {shared}".strip() if len(sides) == count > 1 else caption
+
+
+def _with_whole_metrics(line: Line, title: str | None) -> Line:
+    """A paper's table is one benchmark, so a row's dataset or metric is part of its columns' names."""
+    row = line.result
+    cases = [one for one in row.settings if _CASE.fullmatch(one[0])]
+    path = [title, line.about["task"], line.about["dataset"], *(value for _, value in cases)]
+
+    def whole(name: str) -> str:
+        return " / ".join(filter(None, (*path, name)))
+
+    row = replace(
+        row,
+        scores=tuple(replace(score, metric=whole(score.metric)) for score in row.scores),
+        settings=tuple(one for one in row.settings if one not in cases),
+    )
+    metrics = tuple(replace(metric, name=whole(metric.name)) for metric in line.metrics)
+    return line._replace(result=row, metrics=metrics)
+
+
+def _by_authors(paper: Paper) -> str:
+    """What a row that is nothing but a citation is called: "Peters et al. (2018)"."""
+    if not paper.authors:
+        return paper.title or ""
+    first, *rest = paper.authors.split(" and ")
+    surname = first.partition(",")[0] if "," in first else first.rpartition(" ")[2]
+    return surname + " et al." * bool(rest) + f" ({paper.date})" * bool(paper.date)

@@ -1,0 +1,120 @@
+"""How names stand in a paper's sentences."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from textwrap import shorten
+from typing import NamedTuple
+
+from kg.lexicon import words
+from kg.lexicon.methods import expansion, is_coinage, keys_within, spelling, title_words
+from kg.parsing.article import CITATION, Article
+
+WORD = r"[^\W_](?:[\w.+*/&’'-]*[\w+])?"
+_ABBREVIATION = re.compile(rf" ?\((?:or |i\.e\.,? )?({WORD}(?: \d)?) ?(?=[);,{CITATION}])")
+_QUOTED = 160
+
+
+class Abbreviation(NamedTuple):
+    """`start` is that of the long name in its sentence, and `end` that of the short one."""
+
+    short: str
+    long: str
+    start: int
+    end: int
+
+
+def abbreviations_in(text: str) -> Iterator[Abbreviation]:
+    """
+    >>> [one[:2] for one in abbreviations_in("We use the Long Neck Networks (LNNs) here (too).")]
+    [('LNN', 'Long Neck Networks')]
+    """
+    for found in _ABBREVIATION.finditer(text) if "(" in text else ():
+        short = re.sub(r"(?<=[A-Z]{2})s$|(?<=Net)s$", "", found[1])
+        if not is_coinage(short):
+            continue
+        before = text[: found.start()].rstrip(f"{CITATION} ")
+        letters = re.sub(r"[\W\d_]", "", short).casefold()
+        starts = [word.start() for word in re.finditer(r"(?<![^\s(])\w", before)][-8:]
+        for start in reversed(starts):
+            long = before[start:]
+            if re.search(rf"[,;:(){CITATION}]", long):
+                break
+            if long[0].casefold() == letters[:1] and _stands_for(letters, long):
+                yield Abbreviation(short, long, start, found.end())
+                break
+
+
+def _stands_for(letters: str, long: str) -> bool:
+    """Its letters come in order, and nearly every word gives one."""
+    found = [word for word in title_words(long) if word not in words("function")]
+    rest = iter(long.casefold())
+    is_in_order = all(letter in rest for letter in letters)
+    given = sum(word[0] in letters for word in found)
+    is_spelled = bool(expansion(letters, found)) or (is_in_order and 2 * len(found) >= len(letters))
+    return len(found) > 1 and is_spelled and given >= len(found) - 1
+
+
+def is_capitalised(word: str) -> bool:
+    return word[0].isupper() or is_coinage(word)
+
+
+def quote_of(text: str, around: int) -> str:
+    """A sentence as it is shown, with "[…]" for each citation."""
+    start = text.rfind(" ", 0, max(0, around - _QUOTED // 2)) + 1 if len(text) > _QUOTED else 0
+    shown = text[start:].replace(CITATION, " […]")
+    return "…" * bool(start) + shorten(shown, _QUOTED, placeholder="…")
+
+
+class Wording:
+    """How often, and in which letter case, a paper uses its words."""
+
+    def __init__(self, article: Article) -> None:
+        self._article = article
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(sentence.text for sentence in self._article.sentences)
+
+    @cached_property
+    def cells(self) -> set[str]:
+        rows = (row for grid in self._article.grids for row in grid.rows)
+        return {cell.text for row in rows for cell in row if any(map(str.isalpha, cell.text))}
+
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        return Counter(re.findall(r"[^\W\d_]+", self.text))
+
+    @cached_property
+    def _folded(self) -> str:
+        return "\n".join((self.text, *sorted(self.cells))).casefold()
+
+    @cached_property
+    def _in_tables(self) -> set[str]:
+        return {key for cell in self.cells if len(cell) < 80 for key in keys_within(cell)}
+
+    def is_in_a_table(self, name: str) -> bool:
+        return spelling(name) in self._in_tables
+
+    def is_in_front(self, name: str) -> bool:
+        """Whether the title or the abstract has it."""
+        front = f"{self._article.title} {self._article.abstract}"
+        return bool(name) and bool(re.search(rf"(?i)(?<![^\W_]){re.escape(name)}s?\b", front))
+
+    def uses(self, name: str) -> int:
+        return len(re.findall(rf"(?<![^\W_]){re.escape(name.casefold())}(?![a-rt-z])", self._folded))
+
+    def is_ordinary(self, word: str) -> bool:
+        """Whether a word has its capital only for opening a sentence or a title."""
+        if is_coinage(word):
+            return False
+        return word.casefold() in words("plain") or self._counts[word.lower()] > self._counts[word]
+
+    def opens_a_name(self, first: str, second: str) -> bool:
+        """Whether a sentence's first word goes with its second, as in "Mask R-CNN"."""
+        if first.casefold() in words("plain") or first.endswith(("ly", "ing")):
+            return False
+        pair = f"{first} {second}"
+        is_within = f" {pair}" in self.text or any(pair in cell for cell in self.cells)
+        return is_within or not self.is_ordinary(first)

@@ -1,0 +1,71 @@
+"""Cells that hold more than a number: several numbers, or a unit."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from kg.lexicon.directions import is_metric
+from kg.lexicon.headings import Kind, kind_of
+from kg.parsing.values import is_placeholder, parse_cell
+from kg.records import Value
+
+_COUNTS = {"G": 1e9, "T": 1e12}
+_COUNTED = re.compile(r"\d ?[kKMB]$")
+
+
+def unit_of(texts: Iterable[str]) -> str | None:
+    """The one unit that a column's cells have. It is "" where they have several."""
+    units: set[str] = set()
+    has_counts = False
+    for text in texts:
+        if text and not text[-1].isdigit():
+            has_counts = has_counts or bool(_COUNTED.search(text))
+            units.update(filter(None, parse_cell(text)[1:]))
+    return "" if len(units) + has_counts > 1 else min(units, default=None)
+
+
+def in_mixed_units(value: Value, unit: str) -> Value:
+    """Beside "600M", "4.5G" is a count too. "3 s" beside "20 ms" is kept as text."""
+    if unit not in _COUNTS or value.number is None:
+        return Value(value.text)
+    return replace(value, number=value.number * _COUNTS[unit])
+
+
+def parts_of(text: str, metric: str, caption: str) -> Iterator[tuple[str, str]]:
+    """Each number of a cell such as "80.6/80.1", with the name of its metric.
+
+    >>> list(parts_of("80.1/88.2", "SQuAD / EM/F1", ""))
+    [('SQuAD / EM', '80.1'), ('SQuAD / F1', '88.2')]
+    """
+    parts = [part.strip() for part in re.split(r"(?<!\+)/(?![^(]*\))", text)] if "/" in text else []
+    numbers = [(value := parse_cell(part)[0]) and value.number is not None for part in parts]
+    is_whole = all(is_number or is_placeholder(part) for part, is_number in zip(parts, numbers, strict=True))
+    if len(parts) < 2 or not any(numbers) or not is_whole:
+        yield metric, text
+    else:
+        yield from zip(_names(metric, len(parts), caption), parts, strict=True)
+
+
+def _names(metric: str, count: int, caption: str) -> list[str]:
+    path, _, last = metric.rpartition(" / ")
+    if listed := re.fullmatch(r"(.+?) ?-?\(([^()]*/[^()]*)\)", last):
+        own = [f"{listed[1]} {name.strip()}" for name in listed[2].split("/")]
+    elif "(" not in last:
+        # "SQuAD 1.1/2.0" and "MNLI-m/mm" write the name once.
+        first, *rest = (name.strip() for name in last.split("/"))
+        stem = re.sub(r"[\d.]+$|(?<=-)[a-z]{1,2}$", "", first)
+        is_short = re.compile(r"[\d.]+|[a-z]{1,2}").fullmatch
+        own = [first, *(stem + name if is_short(name) and stem != first else name for name in rest)]
+    else:
+        own = []
+    if len(own) == count:
+        return [" / ".join(filter(None, (path, name))) for name in own]
+    steps = re.split(" ?/ ?", metric)
+    if len(steps) >= count and all(kind_of(step) is Kind.METRIC for step in steps[-count:]):
+        return [" / ".join((*steps[:-count], step)) for step in steps[-count:]]
+    if count == 2:
+        pairs = re.findall(r"([\w-]+)(?: ?/ ?| and )(?=([\w-]+))", f"{metric} {caption[:200]}")
+        if pair := next((pair for pair in pairs if all(map(is_metric, pair))), None):
+            rest = [step for step in steps if step.split(" ")[0] not in pair]
+            return [" / ".join((*rest, name)) for name in pair]
+    return [f"{metric} ({n} of {count})" for n in range(1, count + 1)]

@@ -1,0 +1,58 @@
+"""From a grid to the rows of each table of results in it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from kg.parsing.grid import Grid
+from kg.parsing.limits import Tally
+from kg.readers.papers import Papers
+from kg.readers.tables import purpose
+from kg.readers.tables.blocks import Block, blocks_of, has_columns, named_columns
+from kg.readers.tables.columns import layout_of
+from kg.readers.tables.known import Known
+from kg.readers.tables.layout import Layout
+from kg.readers.tables.names import whole_names
+from kg.readers.tables.orientation import has_a_method_a_column, turned
+from kg.readers.tables.results import Line, TableReader
+from kg.records import Remark, TableOptions
+
+
+class Table(NamedTuple):
+    title: str | None
+    layout: Layout
+    lines: list[Line]
+
+
+def interpret(
+    grid: Grid, options: TableOptions, known: Known, papers: Papers, remarks: list[Remark]
+) -> Iterator[Table]:
+    """What is passed over within a table is added to `remarks`."""
+    known = known.under(grid.caption, bool(known.own or known.cited))
+    for block in blocks_of(grid, options):
+        is_named = any(has_columns(block.header[0], names) for names in named_columns(options))
+        if not is_named and not options.method_column and has_a_method_a_column(block, known):
+            block = turned(block, known)
+        layout = layout_of(block, options, known, grid.marks_spans)
+        if not layout or not purpose.holds_results(grid, block, layout):
+            continue
+        Tally().add(_records_in(block, layout))
+        lines = list(TableReader(block, layout, options, papers, remarks, grid).lines())
+        if layout.form == "found":
+            header = next((column.name for column in layout.with_role("method")), "")
+            lines = list(whole_names(lines, known, header, purpose.is_ablation(grid, block)))
+        yield Table(block.title, layout, [_with_section(line) for line in lines])
+
+
+def _records_in(block: Block, layout: Layout) -> int:
+    """A wide table's rows and values, counted before they are made. A long one has few columns."""
+    columns = [column.index for column in layout.with_role("score")]
+    values = (sum(bool(row[at].text) for at in columns if at < len(row)) for row in block.body)
+    return sum(1 + count for count in values if count)
+
+
+def _with_section(line: Line) -> Line:
+    if not line.section:
+        return line
+    settings = tuple(sorted((*line.result.settings, ("section", line.section))))
+    return line._replace(result=replace(line.result, settings=settings))

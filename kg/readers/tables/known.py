@@ -1,0 +1,83 @@
+"""What the document around a table knows of names."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from kg.lexicon import words
+from kg.lexicon.headings import Kind, kind_of, opening_of
+from kg.lexicon.methods import is_backbone, is_common, keys_within, parse
+from kg.lexicon.roles import is_generic
+from kg.parsing.fields import UNNAMED
+from kg.parsing.grid import Cell
+
+OURS = re.compile(
+    r"(?i)[(\[]?\b(?:ours?(?: (?:method|model|approach|system|proposed))?|this (?:paper|work)"
+    r"|(?:the )?proposed(?: (?:method|model|approach))?)\b[)\]]?"
+)
+# "Our implementation" of a baseline is not the paper's own method.
+_RERUN = re.compile(r"(?i)\bour (?:re-?)?(?:impl|repro|run|eval|baseline|rerun|exp|result)")
+_WORD = re.compile(r"[^\W_][\w+./-]*[\w+]")
+
+
+def is_marked(name: str) -> bool:
+    """Whether a row says that it is the authors' own."""
+    return bool(OURS.search(name)) and not _RERUN.search(name)
+
+
+def unmarked(name: str) -> str:
+    """ "GCN (this paper)" is GCN, and "GCN (ours, large)" is GCN (large)."""
+    text = re.sub(r"(?i)\(ours?[,;] ?", "(", name)
+    text = re.sub(r"(?i)[,;] ?ours?\)", ")", text)
+    return " ".join(OURS.sub(" ", text).split()).strip(" ,:-–")
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    """`own` and `cited` are the keys of the names that it introduces, and that it cites papers for.
+
+    `own_name` is what "Ours" stands for, and `long_names` spells out its two-letter abbreviations.
+    `subject` is the method of a table whose rows name none.
+    """
+
+    own_name: str | None = None
+    own: frozenset[str] = frozenset()
+    cited: frozenset[str] = frozenset()
+    long_names: Mapping[str, str] = field(default_factory=dict)
+    subject: str | None = None
+
+    def is_own(self, name: str) -> bool:
+        keys = keys_within(name)
+        return not self.own.isdisjoint({*keys, *(parse(key).family for key in keys)})
+
+    def is_name(self, text: str) -> bool:
+        """Whether anything shows this to be the name of a method."""
+        if kind_of(text) in (Kind.DATASET, Kind.NOTHING):
+            return False
+        stems = {stem.key for stem in parse(text).stems}
+        if unmarked(text) in self.long_names:
+            return True
+        return is_marked(text) or self.is_own(text) or not self.cited.isdisjoint(stems)
+
+    def is_method(self, cell: Cell) -> bool:
+        is_cited = bool(cell.cites) and kind_of(cell.text) in (Kind.NAME, Kind.NOTHING)
+        is_yardstick = is_generic(cell.text) and kind_of(cell.text) is Kind.NAME
+        return is_cited or is_yardstick or self.is_name(cell.text)
+
+    def under(self, caption: str | None, has_names: bool) -> "Known":
+        """With the subject of a table that has this caption."""
+        subject = self._named_in(opening_of(caption or "")) or self.own_name
+        return replace(self, subject=subject or (UNNAMED if caption or has_names else None))
+
+    def _named_in(self, caption: str) -> str | None:
+        found = _WORD.findall(caption)
+        if self.own_name and any(map(self.is_own, found)):
+            return self.own_name
+        for word, after in pairwise([*found, ""]):
+            is_called = word[0].isupper() and after in ("optimizer", "algorithm", "method")
+            is_named = is_called or (not word.islower() and not self.own_name and self.is_name(word))
+            is_ordinary = word.casefold() in words("plain") or is_common([word])
+            if is_named and not is_ordinary and not is_backbone(word) and not is_marked(word):
+                return str(word)
+        return None

@@ -1,0 +1,223 @@
+"""Which axis of a table holds the methods, and turning a table that has a method a column."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from math import log10
+from statistics import median, pstdev
+from typing import NamedTuple
+
+from kg.lexicon import words
+from kg.lexicon.catalogue import condition_named
+from kg.lexicon.headings import MEASURING, Kind, kind_of
+from kg.lexicon.methods import is_backbone
+from kg.parsing.grid import Cell, column_key, distinct, is_filled, is_numeric
+from kg.parsing.values import parse_value
+from kg.readers.tables.blocks import Block, Row, count_numbers
+from kg.readers.tables.known import Known, is_marked
+from kg.readers.tables.layout import are_numbers, cells_of, share
+
+_MOST_LABELS = 4
+_SAMPLED = 200
+# The column of a turned table whose rows say nothing of what they measure.
+_UNSAID = "Result"
+
+
+class _Axis(NamedTuple):
+    """Of the rows or of the columns, the share whose headings name each kind of thing."""
+
+    methods: float
+    backbones: float
+    measures: float
+    conditions: float
+    has_own: bool
+
+
+def _axis(headings: Sequence[Sequence[Cell]], known: Known) -> _Axis:
+    def part(holds: Callable[[Cell], bool]) -> float:
+        return sum(any(map(holds, cells)) for cells in headings) / len(headings)
+
+    def is_own(cell: Cell) -> bool:
+        is_named = kind_of(cell.text) is not Kind.DATASET and known.is_own(cell.text)
+        return is_named or is_marked(cell.text)
+
+    return _Axis(
+        part(lambda cell: known.is_method(cell) and (is_own(cell) or not is_backbone(cell.text))),
+        part(lambda cell: is_backbone(cell.text)),
+        part(lambda cell: kind_of(cell.text) in (*MEASURING, Kind.COST) and not is_own(cell)),
+        part(lambda cell: kind_of(cell.text) in (Kind.CONDITION, Kind.PART)),
+        part(is_own) > 0,
+    )
+
+
+def _corner(block: Block, at: int) -> str:
+    return next((row[at].text for row in block.header[::-1] if at < len(row) and row[at].text), "")
+
+
+def _label_count(block: Block) -> int:
+    """How many columns label the rows. A table of one row of numbers may have none."""
+    width = max(map(len, block.header))
+    if len(block.body) == 1 and all(is_numeric(cell.text) for cell in block.body[0]):
+        return 0
+    count = 1
+    while count < min(_MOST_LABELS, width - 1):
+        cells = cells_of(block, count)
+        if cells and are_numbers(cells) and condition_named(_corner(block, count)) != "shots":
+            break
+        count += 1
+    return count
+
+
+def has_a_method_a_column(block: Block, known: Known) -> bool:
+    count = _label_count(block)
+    body = [row for row in block.body[:_SAMPLED] if count_numbers(row)]
+    width = max(map(len, block.header))
+    columns = [distinct([r[at] for r in block.header if at < len(r)]) for at in range(count, width)]
+    if not body or not (columns := [cells for cells in columns if cells]):
+        return False
+    across, down = _axis(columns, known), _axis([distinct(row[:count]) for row in body], known)
+    corners = {column_key(_corner(block, at)).partition("_(")[0] for at in range(count)}
+    if any(column_key(cells[-1].text) in words("method-column") for cells in columns):
+        return False
+    if not count:
+        return across.measures < 0.5 and len(columns) > 1
+    if down.has_own and down.measures < 0.5 and not (across.has_own and down.backbones > 0.6):
+        return False
+    compares = across.has_own or across.methods >= 0.3
+    if across.measures > 0.3 and across.methods < 0.6:
+        return False
+    if corners & (words("method-column") - words("carrier-column")) and down.measures < 0.6:
+        return False
+    if down.measures >= 0.5 and down.methods < 0.5:
+        return True
+    if down.backbones > 0.6:
+        return compares
+    if corners & words("method-column") or down.methods >= 0.5:
+        return False
+    if any(corner.partition("_")[0] in words("case-column") for corner in corners):
+        return compares or not _has_a_scale_a_column(body)
+    return compares or _has_a_scale_a_row(body)
+
+
+def _has_a_scale_a_row(body: list[Row]) -> bool:
+    """One game's scores are a thousand times another's, while methods differ far less."""
+    values = ([parse_value(cell.text) for cell in row[1:]] for row in body)
+    sizes = [[log10(abs(v.number)) for v in row if v and v.number] for row in values]
+    sizes = [row for row in sizes if len(row) > 1]
+    if len(sizes) < 5 or any(re.search(r"\d", row[0].text) for row in body[:3]):
+        return False
+    between = pstdev(map(median, sizes))
+    return between > 0.6 and between > 2 * median(map(pstdev, sizes))
+
+
+def _has_a_scale_a_column(body: list[Row]) -> bool:
+    """Datasets that barely change the numbers are what a model was trained on, not tested on."""
+    values = ([parse_value(cell.text) for cell in row[1:]] for row in body)
+    columns = [
+        [v.number for v in column if v and v.number] for column in zip(*values, strict=False)
+    ]
+    columns = [column for column in columns if len(column) > 3]
+    return len(columns) > 3 and pstdev(map(median, columns)) > 10 * max(map(pstdev, columns))
+
+
+class _Labelled(NamedTuple):
+    """A row of a table that is to be turned: the column that it makes, and on which settings."""
+
+    path: tuple[str, ...]
+    settings: tuple[str, ...]
+    row: Row
+
+
+def _setting_names(block: Block, count: int) -> dict[int, str]:
+    """The labelling columns that say how the methods were run, and not what was measured."""
+    names = {}
+    for at in range(count):
+        cells, corner = cells_of(block, at), _corner(block, at)
+        if share(cells, is_backbone) > 0.6:
+            names[at] = "backbone"
+        elif share(cells, lambda text: kind_of(text) is Kind.CONDITION) > 0.6:
+            if condition_named(corner) != "shots":
+                names[at] = corner or "setting"
+    return names
+
+
+def _labelled(block: Block, count: int, settings: dict[int, str]) -> Iterator[_Labelled]:
+    section: str | None = None
+    labels = [""] * count
+    for at, row in enumerate(block.body):
+        if len(cells := distinct(row)) == 1 and not is_numeric(cells[0].text):
+            is_a_heading = cells[0] is row[0] or sum(cell is cells[0] for cell in row) > 1
+            section = cells[0].text if is_a_heading and at + 1 < len(block.body) else section
+            continue
+        own = [cell.text for cell in row[:count]] + [""] * (count - len(row))
+        # A label that is written once holds for the rows under it, until one to its left changes.
+        first = next((n for n, text in enumerate(own) if text), count)
+        labels = labels[:first] + own[first:]
+        steps = [section or "", *(_step(block, n, t) for n, t in enumerate(labels) if n not in settings)]
+        path = tuple(dict.fromkeys(step for step in steps if is_filled(Cell(step, row[0].place))))
+        yield _Labelled(path, tuple(labels[n] for n in settings), row)
+
+
+def _step(block: Block, at: int, text: str) -> str:
+    is_shots = text.isdigit() and condition_named(_corner(block, at)) == "shots"
+    return f"{text}-shot" if is_shots else text
+
+
+def _name_of(parts: list[Cell], known: Known) -> tuple[Cell, tuple[str, ...]]:
+    """A column's header as a method's name, and those of its parts that say what was measured."""
+    measuring = [c for c in parts if kind_of(c.text) in MEASURING and not known.is_method(c)]
+    measuring = measuring if len(measuring) < len(parts) else []
+    naming = [cell for cell in parts if cell not in measuring]
+    # A heading over several methods, such as "Baselines", is no part of their names.
+    while len(naming) > 1 and set(naming[0].text.casefold().split()) <= words("group") - {"ours"}:
+        naming = naming[1:]
+    name = naming[0].text
+    for cell in naming[1:]:
+        is_bare = kind_of(cell.text) is not Kind.CONDITION and not cell.text[0].isdigit()
+        is_bare = is_bare or kind_of(cell.text) is Kind.PART
+        name += f" {cell.text}" if is_bare else f" ({cell.text})"
+    cites = tuple(key for cell in naming for key in cell.cites)
+    return Cell(re.sub(r" models?\b", "", name), naming[-1].place, (), cites), tuple(cell.text for cell in measuring)
+
+
+def turned(block: Block, known: Known) -> Block:
+    """Each column becomes a row, or several where the rows differ in a setting such as backbone."""
+    count, width = _label_count(block), max(map(len, block.header))
+    settings = _setting_names(block, count)
+    labelled = list(_labelled(block, count, settings))
+    place = block.header[0][0].place
+    paths: dict[tuple[str, int], None] = {}
+    rows: dict[tuple[Cell, int, tuple[str, ...]], dict[tuple[str, int], Cell]] = {}
+    left_out, seen = [], Counter[tuple[Cell, tuple[str, ...]]]()
+    for at in range(count, width):
+        if not (parts := distinct([row[at] for row in block.header if at < len(row)])):
+            continue
+        name, measured = _name_of(parts, known)
+        cells = cells_of(block, at)
+        if column_key(name.text) in words("count-column") | words("setting-column"):
+            left_out.append(name.text)
+            continue
+        if cells and all(cell.text.startswith("±") for cell in cells):
+            continue
+        seen[name, measured] += 1
+        for path, values, row in labelled:
+            if at < len(row) and row[at].text:
+                own = rows.setdefault((name, seen[name, measured], values), {})
+                column = " / ".join((*path, *measured)) or _UNSAID
+                key = column, sum(other == column for other, _ in own)
+                own[key], paths[key] = _with_spread(row, at), None
+    corner = _corner(block, count - 1).rstrip(":") if count else ""
+    is_a_setting = share([name for name, *_ in rows], lambda t: kind_of(t) is Kind.CONDITION) > 0.6
+    names = [corner if is_a_setting else "Method", *settings.values(), *(name for name, _ in paths)]
+    blank = Cell("", place)
+    body = [
+        [name, *(Cell(text, name.place) for text in values), *(own.get(k, blank) for k in paths)]
+        for (name, _, values), own in rows.items()
+    ]
+    return Block([[Cell(name, place) for name in names]], body, block.title, tuple(left_out))
+
+
+def _with_spread(row: Row, at: int) -> Cell:
+    cell = row[at]._replace(is_under_rule=False)
+    has_spread = at + 1 < len(row) and row[at + 1].text.startswith("±")
+    return cell._replace(text=f"{cell.text} {row[at + 1].text}") if has_spread else cell
