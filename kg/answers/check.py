@@ -7,7 +7,7 @@ from kg.answers import citations, placing, resolve
 from kg.answers.leaderboard import Selection, leaderboard
 from kg.answers.verdicts import Baseline, verdicts
 from kg.derive import benchmarks
-from kg.derive.introductions import Claim, Sign
+from kg.derive.introductions import Claim, Strength
 from kg.derive.papers import work_of
 from kg.derive.placement import Placement
 from kg.errors import InputError, KgError
@@ -94,7 +94,7 @@ class _Draft:
         if result.is_own or self.own_name in stems or spelling(result.method) == "ours":
             return True
         return not result.cites and any(
-            claim.paper == self.paper and claim.sign >= Sign.IN_TITLE
+            claim.paper == self.paper and claim.strength >= Strength.IN_TITLE
             for stem in stems
             for claim in self.facts(Claim, stem)
         )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from kg.derive import origins
-from kg.derive.introductions import Sign
+from kg.derive.introductions import Strength
 from kg.derive.namesakes import Context, Match, is_on_topic, known_as
 from kg.derive.papers import Work, work_of
 from kg.derive.rule import Facts
@@ -98,12 +98,12 @@ def _is_beyond_doubt(
         return False
     users = {work_of(facts, use.paper).paper for use in facts(Use, name_key(written)) if use.paper}
     is_origins_row = origin.paper in users
-    if claim.sign < Sign.TITLED and not (
-        claim.sign >= Sign.IN_TITLE and found.is_same_task and users == {origin.paper}
+    if claim.strength < Strength.TITLED and not (
+        claim.strength >= Strength.IN_TITLE and found.is_same_task and users == {origin.paper}
     ):
         return False
     # A name that is known only from a title or on other tasks may well have been coined twice.
-    if not is_on_topic(claim, context) and (claim.sign < Sign.RECORDED or len(name.key) < 4):
+    if not is_on_topic(claim, context) and (claim.strength < Strength.RECORDED or len(name.key) < 4):
         return False
     for paper in citation.papers:
         title = paper.title or ""

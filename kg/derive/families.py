@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from kg.derive.introductions import Claim, Sign
+from kg.derive.introductions import Claim, Strength
 from kg.derive.namesakes import Context, match
 from kg.derive.rule import Facts
 from kg.lexicon.methods import is_common, parse, points_nowhere, stems
@@ -18,7 +18,7 @@ def by_origin(facts: Facts, written: str) -> dict[str, Claim]:
     for key in (name.key, *(() if is_sum else (stem.key for stem in name.stems))):
         for claim in facts(Claim, key):
             longer = found.get(claim.paper)
-            if longer and longer.sign == Sign.RECORDED and claim.sign < Sign.RECORDED:
+            if longer and longer.strength == Strength.RECORDED and claim.strength < Strength.RECORDED:
                 settled.add(claim.paper)
             if claim.paper not in settled:
                 found[claim.paper] = claim
@@ -48,13 +48,13 @@ def _leading(facts: Facts, part: tuple[str, ...], context: Context) -> tuple[int
             continue
         exact = [stem for stem in stems(run) if not stem.loose]
         if any(
-            c.paper == context.paper and c.sign >= Sign.INITIALS
+            c.paper == context.paper and c.strength >= Strength.INITIALS
             for s in exact
             for c in facts(Claim, s.key)
         ):
             return size, None
         if (found := match(facts, exact, written, context)) and found.claim:
-            is_firm = found.claim.sign >= Sign.TITLED and found.claim.method
+            is_firm = found.claim.strength >= Strength.TITLED and found.claim.method
             is_word = written.islower() and written.isalpha() and not found.claim.label.islower()
             if is_firm and (
                 found.is_same_task

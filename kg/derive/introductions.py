@@ -1,4 +1,4 @@
-"""Which of the names that a paper is linked to are its own, going by its title and its rows."""
+"""The names that a paper may claim, going by its title, a catalogue and the rows linked to it."""
 
 import re
 from collections import Counter, defaultdict
@@ -19,19 +19,20 @@ from kg.lexicon.methods import (
     parse,
     points_nowhere,
     spelling,
+    start_spelled,
     stems,
     title_words,
     tokens,
 )
-from kg.mapping.facts import Credit, Fact
+from kg.mapping.facts import Credit, Fact, Named
 from kg.mapping.terms import about, text
 
 # A paper with more families of rows than this is comparing methods, not presenting one.
 _FEW_FAMILIES = 2
 
 
-class Sign(IntEnum):
-    """The evidence that a paper introduced a name, weakest first."""
+class Strength(IntEnum):
+    """How firm a paper's claim to a name is, weakest first."""
 
     NONE = 0
     MAIN_ROW = 1
@@ -50,7 +51,7 @@ class Claim(Fact, frozen=True):
     """
 
     paper: str
-    sign: Sign
+    strength: Strength
     label: str
     method: str | None
     first_seen: str | None
@@ -66,7 +67,7 @@ class Verdict(Fact, frozen=True):
     """
 
     method: str
-    sign: Sign
+    strength: Strength
     meaning: str | None
     is_alone: bool
 
@@ -80,7 +81,7 @@ def derive(paper: str, facts: Facts) -> Derived:
 
     def claim(
         key: str,
-        sign: Sign,
+        sign: Strength,
         label: str,
         method: str | None,
         meaning: str | None = None,
@@ -88,7 +89,7 @@ def derive(paper: str, facts: Facts) -> Derived:
     ) -> None:
         known = claims.get(key)
         if len(key) > 1 and (
-            not known or (not short, sign) > (not known.is_short_name, known.sign)
+            not known or (not short, sign) > (not known.is_short_name, known.strength)
         ):
             claims[key] = Claim(paper, sign, label, method, work.first_seen, tasks, meaning, short)
 
@@ -99,27 +100,32 @@ def derive(paper: str, facts: Facts) -> Derived:
         if credit.relation == "introduced" and not points_nowhere(credit.name):
             meaning = spelling(credit.other_names[0]) if credit.other_names else None
             for key, short in _names_of(credit):
-                claim(key, Sign.RECORDED, credit.name, credit.method, meaning, short)
+                claim(key, Strength.RECORDED, credit.name, credit.method, meaning, short)
     rows: dict[str, Credit] = {}
     for credit in credits:
-        # The archive may link a row that the paper's own table marks, and the paper knows best.
-        is_marked = credit.method in rows and rows[credit.method].relation == "own"
-        if credit.relation != "introduced" and not points_nowhere(credit.name) and not is_marked:
+        is_linked = credit.relation in ("linked", "stated")
+        if is_linked and not points_nowhere(credit.name):
             rows[credit.method] = credit
-    nodes = {spelling(credit.name): method for method, credit in reversed(rows.items())}
+    named_rows = (credit for credit in reversed(credits) if credit.relation != "introduced")
+    nodes = {spelling(credit.name): credit.method for credit in named_rows}
     if named := named_by_title(work.title or ""):
-        claim(spelling(named), Sign.TITLED, named, nodes.get(spelling(named)))
+        claim(spelling(named), Strength.TITLED, named, nodes.get(spelling(named)))
+
+    for one in (one for link in work.links if work.has_text for one in facts(Named, link)):
+        if one.paper in work.links and one.sign in ("titled", "announced", "abbreviated"):
+            key, meaning = spelling(one.name), one.long_name and spelling(one.long_name)
+            claim(key, Strength.INITIALS if one.sign != "titled" else Strength.TITLED, one.name, nodes.get(key), meaning)
 
     reading = _Reading(work, set(claims), list(rows.values())) if rows else None
     for method, credit in rows.items():
         assert reading
-        sign, stem, meaning = reading.sign(credit)
+        sign, stem, meaning = reading.strength_of(credit)
         yield name_key(credit.name), Verdict(method, sign, meaning, len(reading.families) == 1)
         if stem and stem not in claims:
-            claim(stem, sign, _spelled(credit.name, stem), nodes.get(stem), meaning)
+            claim(stem, sign, start_spelled(credit.name, stem), nodes.get(stem), meaning)
     yield from claims.items()
     for key, made in claims.items():
-        if made.sign == Sign.RECORDED and made.method and key != spelling(made.label):
+        if made.strength == Strength.RECORDED and made.method and key != spelling(made.label):
             yield about(made.method, shortName=text(key))
 
 
@@ -143,22 +149,11 @@ def _names_of(credit: Credit) -> Iterator[tuple[str, bool]]:
             yield long[0], True
 
 
-def _spelled(name: str, key: str) -> str:
-    """The start of a name that a stem's key stands for."""
-    return next(
-        (name[:end] for end in range(1, len(name) + 1) if spelling(name[:end]) == key), name
-    )
-
-
 def _runs(part: Sequence[str]) -> Iterator[str]:
     """The stems of each run of up to five words in a part of a name, the longest runs first."""
     for size in range(min(5, len(part)), 0, -1):
         for start in range(len(part) - size + 1):
             yield from (stem.key for stem in stems(part[start : start + size]) if not stem.loose)
-
-
-def _family(name: Name) -> str:
-    return re.sub(r"v?\d.*|\++$", "", name.head[0].casefold()) if name.head else ""
 
 
 class _Reading:
@@ -174,55 +169,45 @@ class _Reading:
             for start in range(len(self.title))
         }
         self.is_comparing = not words("comparing").isdisjoint(self.title)
-        marked = [parse(credit.name) for credit in rows if credit.relation == "own"]
-        self.marks_its_own = bool(marked)
-        self.marked_families = {_family(name) for name in marked if not name.parts}
         names = [parse(name) for name in sorted({credit.name for credit in rows})]
-        self.families = Counter(_family(name) for name in names)
+        self.families = Counter(name.family for name in names)
         self.sharing: dict[str, int] = defaultdict(int)
         for name in names:
             for word in {word.casefold() for part in (name.head, *name.parts) for word in part}:
                 self.sharing[word] += 1
         self._by_title = cache(self._read_title)
-        self.presented = {_family(n) for n in names if self._by_title(n)[0] >= Sign.IN_TITLE}
+        self.presented = {n.family for n in names if self._by_title(n)[0] >= Strength.IN_TITLE}
 
-    def sign(self, credit: Credit) -> tuple[Sign, str | None, str | None]:
+    def strength_of(self, credit: Credit) -> tuple[Strength, str | None, str | None]:
         """The sign, the stem that the paper may claim, and the words that it abbreviates."""
         name = parse(credit.name)
         stem = name.stems[-1].key if name.stems else None
-        if credit.relation == "own":
-            return Sign.TITLED, None if name.parts or is_common(name.head) else stem, None
-        if credit.cites:
-            return Sign.NONE, None, None
-        # A title also speaks of what the paper sets out to beat, and those rows are not marked.
-        is_baseline = credit.relation == "tabled" and self.marks_its_own
-        is_baseline = is_baseline and _family(name) not in self.marked_families
-        if (found := self._by_title(name))[0] >= (Sign.TITLED if is_baseline else Sign.MAIN_ROW):
+        if (found := self._by_title(name))[0] >= Strength.MAIN_ROW:
             return found
         if credit.relation == "linked" and self._is_main_row(name):
-            return Sign.MAIN_ROW, None if name.parts or is_common(name.head) else stem, None
-        return Sign.NONE, None, None
+            return Strength.MAIN_ROW, None if name.parts or is_common(name.head) else stem, None
+        return Strength.NONE, None, None
 
-    def _read_title(self, name: Name) -> tuple[Sign, str | None, str | None]:
+    def _read_title(self, name: Name) -> tuple[Strength, str | None, str | None]:
         parts = (name.head, *name.parts)
         if name.key in self.named or any(
             key in self.named for part in parts for key in _runs(part)
         ):
-            return Sign.TITLED, None, None
+            return Strength.TITLED, None, None
         for stem in name.stems:
             if (
                 len(stem.key) > 2
                 and stem.key in self.phrases
                 and not (len(name.head) == 1 and is_common(name.head))
             ):
-                return Sign.IN_TITLE, None if is_common(name.head) else stem.key, None
+                return Strength.IN_TITLE, None if is_common(name.head) else stem.key, None
         for stem in name.stems:
             if stem.key in words("common"):
                 continue
             if meaning := expansion(stem.key.rstrip("+"), self.title, skips=0):
-                return Sign.INITIALS, stem.key, meaning
+                return Strength.INITIALS, stem.key, meaning
             if self._abbreviated(stem.key):
-                return Sign.NEAR_TITLE, stem.key, None
+                return Strength.NEAR_TITLE, stem.key, None
         # The paper's own idea may be any word of a longer name, as in "ResNet-50 + AA".
         telling = [
             word for part in parts for word in part if len(word) > 1 and not is_common([word])
@@ -230,10 +215,10 @@ class _Reading:
         for word in telling:
             key = word.casefold().rstrip("+")
             if len(key) > 2 and not word[1:].islower() and self._abbreviated(key):
-                return Sign.NEAR_TITLE, None, None
+                return Strength.NEAR_TITLE, None, None
             if len(key) > 3 and len(telling) + len(name.head) > 2 and key in self.phrases:
-                return Sign.NEAR_TITLE, None, None
-        return Sign.NONE, None, None
+                return Strength.NEAR_TITLE, None, None
+        return Strength.NONE, None, None
 
     def _abbreviated(self, key: str) -> str | None:
         bare = re.sub(r"(?<=..)(?:net|[cr]?nn|gan|gcn|lstm)?(?:v?\d)?\+*$", "", key)
@@ -245,7 +230,7 @@ class _Reading:
             return False
         if all(map(is_common, (name.head, *name.parts))):
             return False
-        total, family = self.families.total(), _family(name)
+        total, family = self.families.total(), name.family
         if len(self.families) == 1:
             return not self.is_comparing or bool(name.parts) or len(name.head) > 1
         if self.is_comparing:

@@ -52,6 +52,8 @@ def derive(key: str, facts: Facts) -> Derived:
             origin=link(origin.paper),
             originBasis=text(origin.basis),
             originReason=text(origin.reason),
+            originEvidence=link(origin.evidence),
+            modelKey=text(parse(written).model),
         )
         yield from (about(method, answersTo=text(name)) for name in keys)
         yield _listing(method, uses)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from kg.derive.introductions import Claim, Sign
+from kg.derive.introductions import Claim, Strength
 from kg.derive.papers import work_of
 from kg.derive.rule import Facts
 from kg.lexicon import words
@@ -56,14 +56,14 @@ def is_on_topic(claim: Claim, context: Context) -> bool:
     return bool(_closeness(claim, context) if context.tasks else claim.tasks)
 
 
-def _is_later(claim: Claim, context: Context) -> bool:
-    shared = min(len(claim.first_seen or ""), len(context.first_seen or ""))
-    return (claim.first_seen or "")[:shared] > (context.first_seen or "")[:shared]
+def is_later(first_seen: str | None, context: Context) -> bool:
+    shared = min(len(first_seen or ""), len(context.first_seen or ""))
+    return (first_seen or "")[:shared] > (context.first_seen or "")[:shared]
 
 
 def _travels(key: str, claim: Claim, context: Context, written: str) -> bool:
     """Whether a name means one method on any task. Three letters rarely do."""
-    if claim.sign < Sign.TITLED:
+    if claim.strength < Strength.TITLED:
         return False
     is_plain_word = claim.label.isalpha() and (claim.label[1:].islower() or claim.label.isupper())
     if len(key) > 3 or not key.isalpha() or not (claim.is_short_name or is_plain_word):
@@ -73,7 +73,7 @@ def _travels(key: str, claim: Claim, context: Context, written: str) -> bool:
         )
     # A row of a user's own, with no paper to have coined the name, means the established method.
     is_sized = len(written) > len(key) and any(map(str.isdigit, written))
-    is_established = claim.sign == Sign.RECORDED and (bool(claim.tasks) or is_sized)
+    is_established = claim.strength == Strength.RECORDED and (bool(claim.tasks) or is_sized)
     return len(key) == 3 and is_established and (not context.paper or not written[:3].isupper())
 
 
@@ -96,7 +96,7 @@ def match(facts: Facts, stems: Sequence[Stem], written: str, context: Context) -
         ]
         if chosen := _choose(stem, claims, written, context):
             return Match(stem, chosen, _closeness(chosen, context) == 2)
-        if any(claim.sign >= Sign.TITLED for claim in claims):
+        if any(claim.strength >= Strength.TITLED for claim in claims):
             return Match(stem, None)
     return None
 
@@ -104,35 +104,35 @@ def match(facts: Facts, stems: Sequence[Stem], written: str, context: Context) -
 def _choose(stem: Stem, claims: list[Claim], written: str, context: Context) -> Claim | None:
     def fits(claim: Claim) -> bool:
         closeness = _closeness(claim, context)
-        if claim.sign < Sign.INITIALS or (stem.loose and context.paper):
+        if claim.strength < Strength.INITIALS or (stem.loose and context.paper):
             is_known_earlier = not context.paper or bool(claim.first_seen and context.first_seen)
             return closeness == 2 and is_known_earlier
         return bool(closeness) or _travels(stem.key, claim, context, written)
 
     def standing(claim: Claim) -> tuple[bool, ...]:
-        strong = claim.sign >= Sign.TITLED
+        strong = claim.strength >= Strength.TITLED
         return (
-            strong or (claim.sign == Sign.INITIALS and _closeness(claim, context) == 2),
+            strong or (claim.strength == Strength.INITIALS and _closeness(claim, context) == 2),
             _closeness(claim, context) == 2,
             not claim.is_short_name,
             strong and _closeness(claim, context) == 1,
-            claim.sign == Sign.RECORDED,
+            claim.strength == Strength.RECORDED,
             strong,
         )
 
-    fitting = [claim for claim in claims if not _is_later(claim, context) and fits(claim)]
+    fitting = [claim for claim in claims if not is_later(claim.first_seen, context) and fits(claim)]
     if not fitting:
         return None
     best = max(map(standing, fitting))
     rivals = [claim for claim in fitting if standing(claim) == best]
-    if len(rivals) > 1 and any(claim.sign >= Sign.INITIALS for claim in rivals):
+    if len(rivals) > 1 and any(claim.strength >= Strength.INITIALS for claim in rivals):
         # Namesakes with equal rights, unless they spell out the same words or share a task.
         is_one_idea = len({claim.meaning for claim in rivals}) == 1 and rivals[0].meaning
         if not is_one_idea:
             return None
     chosen = min(rivals, key=lambda claim: (claim.first_seen or "~", claim.paper))
     # A paper that only used the name first is no origin if a stronger claim was set aside.
-    is_outranked = chosen.sign < Sign.INITIALS and any(c.sign >= Sign.TITLED for c in claims)
+    is_outranked = chosen.strength < Strength.INITIALS and any(c.strength >= Strength.TITLED for c in claims)
     return None if is_outranked else chosen
 
 
@@ -146,7 +146,7 @@ def known_as(facts: Facts, name: Name, written: str, context: Context) -> Match 
     found = match(facts, stems, written, context) or _of_a_series(facts, name, written, context)
     return (
         None
-        if is_plain and found and (not found.claim or found.claim.sign < Sign.RECORDED)
+        if is_plain and found and (not found.claim or found.claim.strength < Strength.RECORDED)
         else found
     )
 
@@ -156,7 +156,7 @@ def _of_a_series(facts: Facts, name: Name, written: str, context: Context) -> Ma
     if len(name.head) < 2 or name.head[-1] not in tuple("ABCDEF") or is_common(name.head[:-1]):
         return None
     found = match(facts, [Stem(family := key_of(name.head[:-1]))], written, context)
-    if not found or not found.claim or found.claim.sign < Sign.TITLED:
+    if not found or not found.claim or found.claim.strength < Strength.TITLED:
         return None
     heads = (parse(credit.name).head for credit in credits_of(facts, found.claim.paper))
     has_series = any(head[-1:] == ("A",) and key_of(head[:-1]) == family for head in heads)
@@ -168,9 +168,9 @@ def spelled_out(facts: Facts, name: Name, meaning: str, context: Context) -> Mat
     earlier = [
         claim
         for claim in facts(Claim, name.key)
-        if claim.sign == Sign.RECORDED
+        if claim.strength == Strength.RECORDED
         and claim.meaning == meaning
         and claim.paper not in (context.paper, *context.refused)
-        and not _is_later(claim, context)
+        and not is_later(claim.first_seen, context)
     ]
     return Match(Stem(name.key), earlier[0]) if len(earlier) == 1 else None

@@ -1,6 +1,7 @@
 """The rules, in order. A rule may read only what sources and earlier rules have filed."""
 
 from kg.derive import (
+    ballots,
     benchmarks,
     boards,
     corrections,
@@ -12,6 +13,7 @@ from kg.derive import (
     roles,
     sources,
     titles,
+    votes,
 )
 from kg.derive.measures import columns, concepts, joins, resolution, tables
 
@@ -20,6 +22,8 @@ RULES = (
     titles.RULE,
     papers.RULE,
     introductions.RULE,
+    ballots.RULE,
+    votes.RULE,
     methods.RULE,
     benchmarks.RULE,
     boards.RULE,

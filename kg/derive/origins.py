@@ -1,39 +1,35 @@
 """Which paper introduced one method. A correction beats a record, and a record an inference."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from kg.derive.introductions import Claim, Sign, Verdict
-from kg.derive.namesakes import (
-    Context,
-    Match,
-    credits_of,
-    is_on_topic,
-    known_as,
-    spelled_out,
-    tasks_of,
-)
+from kg.derive.evidence import Decision, Evidence, Sign, decide, in_words
+from kg.derive.in_papers import Found, evidence_in_a_paper
+from kg.derive.introductions import Claim, Strength, Verdict
+from kg.derive.namesakes import Context, Match, is_later, known_as, spelled_out, tasks_of
 from kg.derive.papers import work_of
 from kg.derive.rule import Facts, fixes, least
+from kg.derive.votes import Vote, from_votes, is_everyday, pooled, without_reruns
 from kg.identity import name_key
-from kg.lexicon.methods import parse, points_nowhere, spelling
+from kg.lexicon.methods import Name, keys_within, parse, points_nowhere, spelling
 from kg.mapping.facts import Use
 
 
 class Origin(NamedTuple):
-    """`reason` says in words what the basis was in this case."""
+    """`reason` says in words which sign decided, and `evidence` is its place where it has one."""
 
     paper: str | None = None
     basis: str | None = None
     reason: str | None = None
+    evidence: str | None = None
 
 
-_OWN = {
-    Sign.MAIN_ROW: "it is the paper's main entry, and no earlier paper has the name",
-    Sign.NEAR_TITLE: "the name is drawn from the paper's title",
-    Sign.IN_TITLE: "the name stands in the paper's title",
-    Sign.INITIALS: "the name abbreviates the paper's title",
-    Sign.TITLED: "the paper's title, its own table or a catalogue gives that paper this name",
+_LINKED = {
+    Strength.MAIN_ROW: Sign.LINKED_MAIN_ROW,
+    Strength.NEAR_TITLE: Sign.LINKED_NEAR_TITLE,
+    Strength.IN_TITLE: Sign.LINKED_IN_TITLE,
+    Strength.INITIALS: Sign.LINKED_INITIALS,
+    Strength.TITLED: Sign.LINKED_TITLE,
 }
 
 
@@ -54,8 +50,8 @@ def refused(facts: Facts, key: str, own: str | None) -> set[str]:
 
     def claiming(name: str) -> set[str]:
         claims = facts(Claim, spelling(name))
-        enough = min(Sign.TITLED, max((claim.sign for claim in claims), default=Sign.NONE))
-        return {claim.paper for claim in claims if claim.sign >= enough}
+        enough = min(Strength.TITLED, max((claim.strength for claim in claims), default=Strength.NONE))
+        return {claim.paper for claim in claims if claim.strength >= enough}
 
     apart = fixes(facts, key, "different")
     papers = {work_of(facts, fix.things[0]).paper for fix in apart if fix.value == "origin"}
@@ -92,81 +88,114 @@ def inferred(
 ) -> Origin:
     written = uses[0].name
     # A page has a field for the origin, so one that leaves it empty is believed.
-    if points_nowhere(written) or any(use.kind == "page" for use in uses):
+    if points_nowhere(written) or any(use.kind == "page" for use in uses) or is_unvouched(uses):
         return Origin()
-    if is_unvouched(uses):
-        return Origin()
-    name, sign = parse(written), verdict.sign if verdict else Sign.NONE
-    own = Origin(context.paper, "own-paper", _OWN.get(sign))
-    own = Origin() if not sign or context.paper in context.refused else own
-    if sign >= Sign.TITLED:
-        return own
     # A paper's table names no task, but the paper's other results do.
     if not context.tasks and context.paper:
         context = context._replace(tasks=tasks_of(facts, context.paper))
+    name = parse(written)
+    in_its_paper = [use for use in uses if use.kind == "paper"]
+    for key, evidence in evidence_in_a_paper(facts, in_its_paper, context) if in_its_paper else ():
+        if decision := decide(evidence):
+            return _origin(decision, context, is_whole=key == name.key)
+        if len({one.paper for one in evidence}) > 1:
+            return Origin()
+    if len(in_its_paper) < len(uses):
+        for key, evidence in _evidence_by_name(facts, written, context, verdict):
+            if decision := decide(evidence):
+                return _origin(decision, context, is_whole=key == name.key)
+    return Origin()
+
+
+def _origin(decision: Decision, context: Context, is_whole: bool) -> Origin:
+    basis, reason = decision.basis, in_words(decision)
+    if decision.paper == context.paper:
+        basis = "own-paper"
+    elif basis != "cited":
+        basis = "name" if is_whole else "family"
+        reason = reason.replace("the paper", "that paper", 1) if decision.basis != "name" else reason
+        reason = reason if is_whole else reason.replace("bears the name", "is a variant")
+    return Origin(decision.paper, basis, reason, decision.place)
+
+
+def _evidence_by_name(
+    facts: Facts, written: str, context: Context, verdict: Verdict | None
+) -> Iterator[Found]:
+    """For a row of the archive, a zoo or a user's table, which has no text around it."""
+    name, strength = parse(written), verdict.strength if verdict else Strength.NONE
+    own = Found(name.key, list(_as_the_links_own(facts, name, strength, context)))
+    if strength >= Strength.TITLED:
+        yield own
+        return
     known = known_as(facts, name, written, context)
     meaning = verdict.meaning if verdict else None
     if meaning and (earlier := spelled_out(facts, name, meaning, context)):
-        return _traced(earlier, name.key)
-    is_whole = bool(known and (known.stem.key == name.key or not name.parts))
-    if cited := _cited(facts, uses, context, known if is_whole else None, name.key):
-        return cited
+        yield _by_name(earlier)
     # Someone's method with something added is a combination, and that is the paper's own.
-    if not known or not is_whole:
-        return own
-    if not (claim := known.claim):
-        return own if sign >= Sign.NEAR_TITLE else Origin()
-    is_namesake = sign == Sign.INITIALS and verdict and verdict.meaning != claim.meaning
-    if claim.sign == Sign.RECORDED and (known.is_same_task or known.stem.key != name.key):
-        is_namesake = False
-    if is_namesake or (sign >= Sign.NEAR_TITLE and claim.sign < sign):
-        return own
-    # Both papers look like the name's own, and nothing shows that they mean one method.
-    is_obscure = len(claim.tasks) < 2 and known.stem.key == name.key and not known.is_same_task
-    is_weak = claim.sign < Sign.TITLED or (not claim.first_seen and claim.sign < Sign.RECORDED)
-    if verdict and sign and (is_obscure or is_weak) and (verdict.is_alone or sign >= Sign.IN_TITLE):
-        return Origin()
-    return _traced(known, name.key)
+    elif not known or (known.stem.key != name.key and name.parts):
+        yield from [own] if own.evidence else _by_votes(facts, written, context)
+    elif not known.claim:
+        yield from [own] if strength >= Strength.NEAR_TITLE else _by_votes(facts, written, context)
+    elif verdict and _is_a_namesake(verdict, known, name.key):
+        yield own
+    elif not (verdict and _may_be_a_namesake(verdict, known, name.key)):
+        yield _by_name(known)
 
 
-def _traced(known: Match, key: str) -> Origin:
+def _as_the_links_own(
+    facts: Facts, name: Name, strength: Strength, context: Context
+) -> Iterator[Evidence]:
+    if not strength or not context.paper or context.paper in context.refused:
+        return
+    keys = sorted(keys_within(" ".join(word for part in (name.head, *name.parts) for word in part)))
+    claims = (c for key in keys if strength == Strength.TITLED for c in facts(Claim, key))
+    recorded = [c for c in claims if c.paper == context.paper and c.strength == Strength.RECORDED]
+    if recorded:
+        yield Evidence(Sign.LINKED_CATALOGUE, context.paper, quote=recorded[0].label)
+    else:
+        yield Evidence(_LINKED[strength], context.paper)
+
+
+def _is_a_namesake(verdict: Verdict, known: Match, key: str) -> bool:
+    """Whether the linked paper coined for itself a name that another paper has too."""
+    claim = known.claim
+    assert claim
+    means_another = verdict.strength == Strength.INITIALS and verdict.meaning != claim.meaning
+    if claim.strength == Strength.RECORDED and (known.is_same_task or known.stem.key != key):
+        means_another = False
+    is_firmer = verdict.strength >= Strength.NEAR_TITLE and claim.strength < verdict.strength
+    return means_another or is_firmer
+
+
+def _may_be_a_namesake(verdict: Verdict, known: Match, key: str) -> bool:
+    """Both papers look like the name's own, and nothing shows that they mean one method."""
+    claim = known.claim
+    assert claim
+    is_obscure = len(claim.tasks) < 2 and known.stem.key == key and not known.is_same_task
+    is_undated = not claim.first_seen and claim.strength < Strength.RECORDED
+    is_weak = claim.strength < Strength.TITLED or is_undated
+    looks_own = verdict.is_alone or verdict.strength >= Strength.IN_TITLE
+    return bool(verdict.strength) and (is_obscure or is_weak) and looks_own
+
+
+def _by_name(known: Match) -> Found:
     assert known.claim
-    basis = "name" if known.stem.key == key else "family"
-    how = "it bears the name of" if basis == "name" else "it is a variant of"
     where = ", which that paper has on the same task" if known.is_same_task else ""
-    return Origin(known.claim.paper, basis, f"{how} {known.claim.label}{where}")
+    evidence = Evidence(Sign.KNOWN_BY_NAME, known.claim.paper, quote=known.claim.label + where)
+    return Found(known.stem.key, [evidence])
 
 
-def _cited(
-    facts: Facts, uses: Sequence[Use], context: Context, known: Match | None, key: str
-) -> Origin | None:
-    """A citation is good evidence, but a row may cite the paper that its number came from."""
-    cited = {work_of(facts, use.cites).paper for use in uses if use.cites} - {*context.refused}
-    claim = known.claim if known else None
-    if claim and claim.paper in cited:
-        cited = {claim.paper}
-    elif len(cited) != 1 or (
-        claim and not (_yields(facts, claim, *cited) or _adds_size(facts, claim, key, *cited))
-    ):
-        return None
-    return Origin(min(cited), "cited", "its row cites that paper")
-
-
-def _yields(facts: Facts, claim: Claim, cited: str) -> bool:
-    """A weak claim yields to a citation. So does a title's, to a namesake in another field."""
-    if claim.sign != Sign.TITLED:
-        return claim.sign < Sign.TITLED
-    return any(
-        rival.paper == cited and rival.tasks and not is_on_topic(claim, Context(tasks=rival.tasks))
-        for rival in facts(Claim, spelling(claim.label))
-    )
-
-
-def _adds_size(facts: Facts, claim: Claim, key: str, cited: str) -> bool:
-    """A later paper may add a size to a family, as "Identity Mappings" added ResNet-200."""
-
-    def has_row(paper: str) -> bool:
-        return any(spelling(c.name) == key and not c.cites for c in credits_of(facts, paper))
-
-    is_size = claim not in facts(Claim, key) and work_of(facts, claim.paper).is_loaded
-    return is_size and has_row(cited) and not has_row(claim.paper)
+def _by_votes(facts: Facts, written: str, context: Context) -> Iterator[Found]:
+    """What the loaded papers make of a name. Four letters may mean anything in another field."""
+    name = parse(written)
+    exact = (stem.key for stem in name.stems if not stem.loose and not name.parts)
+    for key in () if is_everyday(written) else dict.fromkeys((name.key, *exact)):
+        if votes := facts(Vote, f"vote {key}"):
+            found = [
+                one._replace(strength=1 if len(key) > 4 or not context.paper else 0.5)
+                for one in from_votes(votes, key, facts)
+                if one.paper not in context.refused
+                and not is_later(work_of(facts, one.paper).first_seen, context)
+            ]
+            yield Found(key, without_reruns(pooled(found, facts), facts))
+            return

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kg.derive.rule import Derived, Facts, Rule, connected, fixes, least, not_kept_apart
 from kg.derive.titles import Titled, Twin, fullest
 from kg.lexicon.papers import LINKS, identifiers, month_of
-from kg.mapping.facts import Fact, Mention, Printed
+from kg.mapping.facts import Fact, Mention, Printed, Said
 from kg.mapping.terms import about, date, link, text
 from kg.vocab import ID
 
@@ -15,7 +15,10 @@ _TERMS = {"arxiv": "arxivId", "doi": "doi", "acl": "aclId", "openreview": "openR
 
 
 class Work(Fact, frozen=True):
-    """Under each link to a paper. `first_seen` is its earliest known month or year."""
+    """Under each link to a paper. `first_seen` is its earliest known month or year.
+
+    It `is_loaded` if its own tables are, and `has_text` if its own sentences are.
+    """
 
     paper: str
     links: tuple[str, ...]
@@ -23,6 +26,7 @@ class Work(Fact, frozen=True):
     date: str | None
     first_seen: str | None
     is_loaded: bool = False
+    has_text: bool = False
 
 
 def work_of(facts: Facts, paper: str) -> Work:
@@ -86,6 +90,7 @@ def derive(paper: str, facts: Facts) -> Derived:
             day,
             first_seen,
             any(facts(Printed, one) for one in links),
+            any(facts(Said, one) for one in links),
         ),
     )
 

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from kg.derive.benchmarks import label_of
 from kg.derive.measures.measure import Measure, Ranked, Share
 from kg.derive.rule import Facts
@@ -92,8 +94,14 @@ def rankings_of(facts: Facts, key: str) -> Iterator[Ranking]:
                 basis = share.basis if placed.is_lead else placed.basis
                 parts.append(recorded[share.benchmark].part(share, basis, placed))
         lead = found[0]
-        is_one_measure = all(one.measure == lead.measure for one in found)
-        measure = lead.measure if is_one_measure else Measure()
+        measure = _in_common([one.measure for one in found])
         name = lead.name or label_of(facts, lead.board)
         metric_name = (lead.name and measure.metric) or parts[0].name
         yield Ranking(iri, lead.board, name, metric_name, measure, parts)
+
+
+def _in_common(measures: list[Measure]) -> Measure:
+    """The rows of a table's own ranking may differ in what they measure."""
+    first = measures[0]
+    differing = (p for p in first.__struct_fields__ if len({getattr(one, p) for one in measures}) > 1)
+    return replace(first, **{part: getattr(Measure(), part) for part in differing})

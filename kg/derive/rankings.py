@@ -46,6 +46,7 @@ def _itself(ranking: Ranking, direction: Direction) -> Derived:
             yield about(
                 cell.score,
                 ranking=node,
+                condition=text(part.placed.conditions),
                 ablationOf=link(part.placed.ablation_of),
                 measureReason=None if part.is_whole else reason,
             )

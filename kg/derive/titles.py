@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from kg.derive.rule import Derived, Facts, Rule, disagreement, fixes
 from kg.lexicon.methods import spelling
-from kg.lexicon.papers import identifiers, is_specific, is_title, title_key
+from kg.lexicon.papers import first_surname, identifiers, is_specific, is_title, title_key
 from kg.mapping.facts import Credit, Fact, Fix, Mention
 
 
@@ -48,9 +48,11 @@ def derive(paper: str, facts: Facts) -> Derived:
     )
     if title and is_specific(title):
         marks.append(f"title {title_key(title)}")
-    yield from ((mark, Twin(paper)) for mark in marks)
     # The longest list is the one with whole first names, and with no "and others".
     authors = max(sorted(mention.authors or "" for mention in mentions), key=len, default=None)
+    if title and authors and not is_specific(title) and len(title.split()) > 1:
+        marks.append(f"title {title_key(title)} by {title_key(first_surname(authors))}")
+    yield from ((mark, Twin(paper)) for mark in marks)
     venues = Counter(sorted(mention.venue for mention in mentions if mention.venue))
     venue = venues.most_common(1)[0][0] if venues else None
     day = fullest(mention.date for mention in mentions)

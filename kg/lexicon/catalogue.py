@@ -30,13 +30,17 @@ class Dataset(NamedTuple):
 
 
 class Metric(NamedTuple):
-    """`kind` is "share" for what lies between 0 and 1 or 100, "cost" for size and speed, or ""."""
+    """`kind` is "share" for what lies between 0 and 1 or 100, "cost" for size and speed, or "".
+
+    A header that names the metric which this one `narrows` may mean this one.
+    """
 
     name: str
     better: Direction | None = None
     kind: str = ""
     task: str | None = None
     aliases: tuple[str, ...] = ()
+    narrows: str | None = None
 
 
 class Task(NamedTuple):
@@ -97,6 +101,7 @@ def metrics() -> dict[str, Metric]:
             row["kind"] or "",
             row["task"] or None,
             listed(row["aliases"]),
+            row["narrows"],
         )
         for row in table("metrics.tsv")
     }

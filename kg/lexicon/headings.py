@@ -13,7 +13,7 @@ from kg.lexicon.phrases import Phrases, Word, words_in
 
 _OPENING_WORDS = 8
 _ASSIGNMENT = re.compile(r"[^=\s(]{1,12} ?= ?[-−]?[\d.]")
-_SIZE = re.compile(r"(?i)\(?(?:\d+x)?\d+(?:\.\d+)? ?[MBT]\)?|[A-Z]{1,2}/\d{1,2}|[BLHS]\d|X{0,2}[SML]")
+_SIZE = re.compile(r"(?i)\(?(?:\d+x)?\d+(?:\.\d+)? ?[MBT]\)?|[A-Z]{1,2}/\d{1,2}|[BL]\d|X{0,2}[SML]")
 
 
 class Named(NamedTuple):
@@ -49,6 +49,9 @@ def _is_filler(word: Word) -> bool:
 
 def _is_spelled_right(term: Term, run: Sequence[Word], is_heading: bool) -> bool:
     """MATH is a dataset and "math" a word. In running text a name also has its capital."""
+    # Only a dataset's name may run over two levels of a header, as in "Medium / Hopper".
+    if term.kind != "dataset" and any(word.gap == " / " for word in run[1:]):
+        return False
     written = "".join(word.text for word in run)
     spelled = re.sub(r"[\W_]", "", term.spelled)
     if term.kind == "dataset" and written.casefold() in words("everyday"):
@@ -90,7 +93,7 @@ def _stands_alone(one: Named, text: Sequence[Word], covered: set[int]) -> bool:
         is_extended = one.end < len(text) and text[one.end].is_attached and not subsets
     else:
         is_extended = one.end < len(text) and text[one.end].is_attached
-    if is_extended and one.end not in covered:
+    if is_extended and one.end not in covered and one.term.kind != "split":
         after = text[one.end]
         # An environment's version, as in "hopper-medium-v2", makes no other dataset.
         is_version = one.term.subset and re.fullmatch(r"v\d", after.text)
@@ -119,7 +122,7 @@ def read(text: str, is_heading: bool = True, extra: Phrases[Term] | None = None)
         if one.term.subset and one.end < len(found) and re.fullmatch(r"v\d", found[one.end].text)
     }
     rest = tuple(word for at, word in enumerate(found) if at not in covered)
-    return Reading(found, tuple(named), rest)
+    return Reading(found, tuple(one for one in named if one.term.kind != "nothing"), rest)
 
 
 class Kind(Enum):
@@ -156,7 +159,7 @@ def kind_of(text: str) -> Kind:
         return Kind.NOTHING
     if is_part_of_a_name(text):
         return Kind.PART
-    if _ASSIGNMENT.match(text) or condition_named(text) or not any(map(str.isalpha, text)):
+    if _ASSIGNMENT.match(text) or condition_named(text) or not re.search(r"[^\W\d_kK]|^[kK]", text):
         return Kind.CONDITION
     if is_cost(text):
         return Kind.COST
@@ -187,7 +190,8 @@ def purpose_of(caption: str) -> str | None:
     signs = [(one.start, one.meaning) for one in catalogue.caption_phrases().found_in(opening)]
     # Further on, such words only describe the experiment: "Ours with a small number of labels".
     signs = [(at, kind) for at, kind in signs if kind != "no results" or at < _OPENING_WORDS]
-    if any(kind == "ablation" for _, kind in signs):
+    says_so_later = "ablat" in caption.casefold() and "compar" not in opening.casefold()
+    if says_so_later or any(kind == "ablation" for _, kind in signs):
         return "ablation"
     for metric in read(opening, False).of("metric"):
         known = catalogue.metric_named(metric.term.name)

@@ -281,6 +281,7 @@ def named_by_title(title: str) -> str | None:
         not word[1:].islower() for word in found if len(word) > 1 and not name.isupper()
     )
     fits = len(name.split()) <= (3 if is_coined else 1 if name != title else 0)
+    fits = fits and words("clause").isdisjoint(name.split())
     return name if found and fits and not is_common(found) and not points_nowhere(name) else None
 
 

@@ -82,6 +82,17 @@ def is_specific(title: str) -> bool:
     return bool(telling) and long_enough and len("".join(found)) >= 8 and not cites
 
 
+def first_surname(authors: str) -> str:
+    """
+    >>> first_surname("Ash, Ann and Bo Birch"), first_surname("Hal Daumé III and Ann Ash")
+    ('Ash', 'Daumé')
+    """
+    first = authors.split(" and ")[0]
+    if "," in first:
+        return first.partition(",")[0].strip()
+    return re.sub(r" (?:Jr\.?|Sr\.?|II|III|IV)$", "", first).rpartition(" ")[2]
+
+
 def table_title(paper: str | None, number: str | None, part: int | None, caption: str) -> str:
     """The name of a paper's table. `part` counts the tabulars that share one caption."""
     table = f"Table {number}" if number else "a table"

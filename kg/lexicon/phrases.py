@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 _LONGEST_TEXT = 3000
 _MOST_WORDS = 9
-_WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?|[%#@]|(?<=\w)[+&]")
+_WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?|(?<![\w.])\.\d+|[%#@]|(?<=\w)[+&]")
 _NUMBERS = "zero one two three four five six seven eight nine ten".split()
 _COUNTED = re.compile(rf"(?i)\b({'|'.join(_NUMBERS)})(?=[- ]?(?:shot|way)s?\b)")
 _LANGUAGES = {
@@ -21,6 +21,8 @@ _LANGUAGE = "|".join((*_LANGUAGES, *_LANGUAGES.values()))
 _LANGUAGE_PAIR = re.compile(
     rf"(?i)\b({_LANGUAGE})(-to-| to |[ –→⇒←⇐↔⇔<>-]{{1,5}}|2|)({_LANGUAGE})\b"
 )
+# Average precision over these thresholds is the plain one.
+_EVERY_THRESHOLD = re.compile(r"@? ?\[?(?:0?\.50?|\b50) ?[,:–-] ?(?:0?\.05:)?(?:0?\.)?95\]?")
 LANGUAGE_PAIRS = frozenset(a + b for a in _LANGUAGES.values() for b in _LANGUAGES.values())
 
 
@@ -65,11 +67,12 @@ def words_in(text: str) -> tuple[Word, ...]:
     text = unicodedata.normalize("NFKC", text[:_LONGEST_TEXT]).replace("×", "x")
     text = _COUNTED.sub(lambda count: str(_NUMBERS.index(count[1].lower())), text)
     text = _LANGUAGE_PAIR.sub(_direction, re.sub("['’]", "", text))
+    text = _EVERY_THRESHOLD.sub(" ", text)
     words: list[Word] = []
     end = 0
     for found in _WORD.finditer(text):
         written, gap, end = found[0], text[end : found.start()], found.end()
-        key = written.casefold()
+        key = f"0{written}" if written[0] == "." else written.casefold()
         if key[0].isdigit():
             key = key.removesuffix(".0")
             # The "v" of a version says nothing, whether it stands alone or ends a name.

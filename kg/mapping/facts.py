@@ -118,6 +118,7 @@ class Said(Fact, frozen=True):
     abstract: str
     sentences: tuple[str, ...]
     cited: tuple[tuple[str, str], ...]
+    bibliography: tuple[str, ...]
 
 
 class Named(Fact, frozen=True):
@@ -134,8 +135,8 @@ class Named(Fact, frozen=True):
 class Credit(Fact, frozen=True):
     """Under a paper: a method that a source ties to it.
 
-    `relation` is "introduced"; "linked" or "stated", as a result's attribution is; or, for a row
-    of the paper's own table, "own" where it is marked so and else "tabled".
+    `relation` is "introduced"; "linked" or "stated", as a result's attribution is; or "tabled" for a
+    row of the paper's own table.
     """
 
     method: str
@@ -143,13 +144,13 @@ class Credit(Fact, frozen=True):
     relation: str
     task: str | None = None
     other_names: tuple[str, ...] = ()
-    cites: bool = False
 
 
 class Use(Fact, frozen=True):
     """Under a method's name key: one way in which a source has the method.
 
     `listed_as` is the result, or for a catalogue entry the method, where there is no score.
+    `evidence` is then its place, and so it is for a paper's row that cites or `is_own`.
     """
 
     method: str
@@ -163,6 +164,7 @@ class Use(Fact, frozen=True):
     evidence: str | None = None
     code: str | None = None
     file: str | None = None
+    is_own: bool = False
 
 
 class Fix(Fact, frozen=True):

@@ -13,6 +13,8 @@ from functools import lru_cache
 from hashlib import sha256
 from json.encoder import encode_basestring as literal
 
+from msgspec.structs import replace
+
 from kg.identity import benchmark_iri, digest, name_key, result_iri
 from kg.lexicon.methods import spelling
 from kg.lexicon.phrases import words_in
@@ -216,7 +218,8 @@ class _Mapper:
             self.facts.add((prose.paper, Named(naming.name, naming.long_name, *said)))
         cited = tuple(sorted({(spelling(one.name), one.paper) for one in prose.namings}))
         title = self.document.papers[0].title or ""
-        self.facts.add((prose.paper, Said(title, prose.abstract, prose.sentences, cited)))
+        listed = tuple(sorted({paper.iri for paper in self.document.papers} - {prose.paper}))
+        self.facts.add((prose.paper, Said(title, prose.abstract, prose.sentences, cited, listed)))
 
     def _page(self, page: Page) -> None:
         counts = {
@@ -364,13 +367,14 @@ class _Mapper:
         unscored = (entry.result, listed_at) if listed_at else ()
         cited = result.cites if result.cites_its_origin else None
         use = Use(*method, kind, result.origin, paper, task, cited, *unscored)
+        if kind == "paper" and (cited or result.is_own):
+            place = listed_at or min((cell.evidence for cell in entry.cells), default=None)
+            use = replace(use, evidence=place, is_own=result.is_own)
         self.facts.add((name_key(entry.name), use))
         if result.origin:
             self.facts.add((result.origin, Credit(*method, "introduced", task)))
         elif paper and how != "zoo" and not self.document.page:
-            is_own = result.is_own and kind == "paper"
-            relation = "own" if is_own else "tabled" if kind == "paper" else how
-            self.facts.add((paper, Credit(*method, relation, task, cites=bool(result.cites))))
+            self.facts.add((paper, Credit(*method, "tabled" if kind == "paper" else how, task)))
         if kind == "paper" and paper:
             values = tuple(score.value.text for score in result.scores)
             self._printed[paper] += [(entry.name, values), *[("", values)] * result.is_own]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from kg.derive.measures.measure import PLAIN, Clue, Column
-from kg.derive.measures.weighing import SOURCES, WEAK, Verdict
+from kg.derive.measures.weighing import SOURCES, WEAK, Verdict, weight_of
 from kg.derive.rule import Facts
 from kg.lexicon.methods import parse, points_nowhere
 from kg.mapping.facts import Cell, Entry, Fact, Filed
@@ -13,6 +13,8 @@ from kg.parsing.precision import significant_digits
 _MOST_NUMBERS = 300
 # So many shared numbers show two columns to be of one measure, and one fewer suggests it.
 ENOUGH = 3
+_SHORT = 12
+_BASELINES = SOURCES["baselines"].weight
 
 
 class Printing(Fact, frozen=True):
@@ -51,14 +53,26 @@ def agreeing(column: Column, facts: Facts) -> dict[Printing, int]:
         for printing in facts(Printing, f"number {family} {value}")
         if printing.column != column.id and (not column.paper or printing.paper != column.paper)
     )
-    return {printing: count for printing, count in shared.items() if count >= ENOUGH - 1}
+    # In a long column, two of one family's many numbers may well agree by chance.
+    least = ENOUGH - 1 if len(column.numbers) <= _SHORT else ENOUGH
+    named = (c for c in column.clues if c.part == "dataset" and weight_of(c) > _BASELINES)
+    own = {("dataset", clue.value.partition(" / ")[0]) for clue in named}
+    return {
+        printing: count
+        for printing, count in shared.items()
+        if count >= least and (not own or not printing.parts or _is_on(printing, own))
+    }
+
+
+def _is_on(printing: Printing, datasets: set[tuple[str, str]]) -> bool:
+    return any((part, value.partition(" / ")[0]) in datasets for part, value, _ in printing.parts)
 
 
 def clues_from(shared: dict[Printing, int]) -> Iterator[Clue]:
     """Another column never vouches for more than its own evidence does."""
     most = max(shared.values(), default=0)
     for printing, count in shared.items():
-        limit = SOURCES["baselines"].weight if count >= ENOUGH else WEAK + 1.5
+        limit = _BASELINES if count >= ENOUGH else WEAK + 1.5
         # A paper may quote one table and, in a row or two, another.
         limit = limit if 2 * count > most else WEAK
         for part, value, weight in printing.parts:

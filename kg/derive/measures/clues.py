@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kg.derive.measures import texts
 from kg.derive.measures.measure import PLAIN, Clue, Datasets
-from kg.derive.measures.weighing import SOURCES, UNKNOWN_NAME, WEAK, strongest
+from kg.derive.measures.weighing import SOURCES, UNKNOWN_NAME, WEAK, choose, strongest
 from kg.lexicon import catalogue, words
 from kg.lexicon.catalogue import Term, condition_named
 from kg.lexicon.directions import is_cost, is_metric
@@ -33,11 +33,14 @@ def clues_in(terms: Iterable[Term], source: str) -> Iterator[Clue]:
     """Where a source gives one part several values, it is weak evidence for each."""
     values: dict[str, dict[str, None]] = {}
     found = list(terms)
+    # Beside a dataset's full name, "CB" is no CommitmentBank.
+    if any(term.kind == "dataset" and not term.is_short for term in found):
+        found = [t for t in found if t.kind != "dataset" or not t.is_short or t.subset]
     for term in found:
         if term.kind == "dataset":
             name = f"{term.name} / {term.subset}" if term.subset else term.name
             values.setdefault("dataset", {})[name] = None
-        elif term.kind != "metric":
+        elif term.kind not in ("metric", "condition"):
             value = PLAIN if term.kind == "plain" else term.name
             values.setdefault(term.aspect or term.kind, {})[value] = None
     if metrics := _metrics(found, is_a_heading=source in ("header", "row", "section")):
@@ -94,7 +97,8 @@ def qualifiers_of(settings: dict[str, str], repeats_methods: bool) -> Qualifiers
         ):
             found.append((name, f"{value.strip('x×')}x upscaling"))
         elif name == "section":
-            is_telling = read(value).named or (repeats_methods and not _is_a_group(value))
+            kinds = {one.term.kind for one in read(value).named} - {"condition"}
+            is_telling = kinds or (repeats_methods and not _is_a_group(value))
             found += [(name, value)] if is_telling else []
         elif condition in (None, "shots"):
             reading = read(value)
@@ -117,7 +121,7 @@ class Gathered(NamedTuple):
 def gather(header: str, qualifiers: Qualifiers, setting: Setting) -> Gathered:
     datasets = setting.datasets
     reading = read(header, True, datasets.extra)
-    rest = [word for word in reading.rest if word.key != "#"]
+    rest = _unexplained(reading, header)
     clues = list(clues_in((one.term for one in reading.named), "header"))
     for name, value in qualifiers:
         clues += _in_a_row(name, value, datasets)
@@ -127,8 +131,8 @@ def gather(header: str, qualifiers: Qualifiers, setting: Setting) -> Gathered:
         clues += _datasets_around(reading, setting.around, setting.said, datasets)
     if not setting.task:
         clues, rest = _with_an_unknown_dataset(clues, header, rest, setting)
-    dataset = strongest(clues, "dataset")
-    if dataset:
+    clues += _with_the_usual_metric(clues, datasets)
+    if dataset := strongest(clues, "dataset"):
         whole, rest = texts.with_subset(dataset, rest, datasets)
         rest = _less_the_name(rest, dataset)
         clues = [_renamed(clue, dataset, whole) for clue in clues]
@@ -139,6 +143,26 @@ def gather(header: str, qualifiers: Qualifiers, setting: Setting) -> Gathered:
     clues, rest = _with_a_share_of_labels(clues, rest)
     clues = _with_a_statistic(clues, rest)
     return Gathered(tuple(dict.fromkeys(clues)), _left_over(rest, header, dataset, datasets))
+
+
+def _with_the_usual_metric(clues: list[Clue], datasets: Datasets) -> Iterator[Clue]:
+    """Where a caption names COCO and ADE20K, the column of mIoU is ADE20K's."""
+    metric, rivals = strongest(clues, "metric"), choose(clues, "dataset").rivals
+    usual = {name: known.metrics for name in rivals if (known := datasets.get(name))}
+    kind = (metric or "?").split()[-1]
+    fitting = [name for name, own in usual.items() if any(one.endswith(kind) for one in own)]
+    if len(rivals) > 1 and len(fitting) == 1:
+        yield Clue("dataset", fitting[0], "usual")
+
+
+def _unexplained(reading: Reading, header: str) -> list[Word]:
+    """A word or two above a dataset's name only group it with others: "Knowledge / MMLU"."""
+    if re.fullmatch(r"column \d+", header):
+        return []
+    first = min((one.start for one in reading.of("dataset") if not one.term.subset), default=0)
+    above = reading.words[:first] if first and reading.words[first].gap == " / " else ()
+    is_a_group = len(above) <= 3 and all(word.key.isalpha() for word in above)
+    return [w for w in reading.rest if w.key != "#" and not (is_a_group and w in above)]
 
 
 def _renamed(clue: Clue, dataset: str, whole: str) -> Clue:
@@ -254,6 +278,9 @@ def _with_an_unknown_dataset(
         return clues, rest
     named = {phrase_key(clue.value): clue.value for clue in clues if clue.part == "dataset"}
     firm = strongest([clue for clue in clues if clue.source not in ("heading", "abstract")], "dataset")
+    in_the_caption = (clue for clue in clues if clue.part == "dataset" and clue.source == "caption")
+    is_among_known = any(setting.datasets.get(clue.value) for clue in in_the_caption)
+    is_among_known = is_among_known and bool(read(header).named)
     cited = {key for key, _ in setting.said.cited} if setting.said else set()
     for name in names:
         key = phrase_key(name)
@@ -263,7 +290,7 @@ def _with_an_unknown_dataset(
         ]
         if len(fuller) == 1:
             clue = Clue("dataset", fuller[0], "header")
-        elif not firm:
+        elif not firm and (key in cited or not is_among_known):
             clue = Clue("dataset", name, "header", UNKNOWN_NAME + (key in cited))
         else:
             continue
@@ -280,15 +307,18 @@ def _said_around(
     yield from clues_in((term for terms in said_first for term in terms), "caption")
     later = texts.sentences_in(around.caption[len(opening) :])
     for source, sentences in (("caption's end", later), ("reference", around.sentences)):
-        general = (one for one in sentences if not texts.is_an_exception(one))
+        general = (
+            one
+            for one in sentences
+            if not texts.is_an_exception(one) and not texts.is_about_another(one, dataset, datasets)
+        )
         terms = (term for one in general for term in texts.said_about(one, dataset, datasets))
         yield from clues_in((term for term in terms if _may_be_far(term)), source)
     yield from _in_headings(around, dataset, datasets)
     if said and dataset:
-        naming = (texts.said_about(one, dataset, datasets, True) for one in said.sentences)
-        terms = (term for found in naming for term in found)
-        parts = ("shots", "probe", "starts")
-        yield from clues_in((t for t in terms if t.aspect in parts or t.kind in ("split", "metric")), "text")
+        found = texts.said_in_the_text(said, dataset.partition(" / ")[0], datasets)
+        told = (t for t in found if t.aspect in ("shots", "starts") or t.kind in ("split", "metric"))
+        yield from clues_in(filter(_may_be_far, told), "text")
     if said:
         front = read(f"{said.title}. {said.abstract}", False).named
         yield from clues_in((one.term for one in front if one.term.aspect == "probe"), "abstract")
@@ -296,7 +326,9 @@ def _said_around(
 
 def _may_be_far(term: Term) -> bool:
     """Away from a caption's opening, such words are as often about something else."""
-    return term.kind != "altered" and term.aspect not in ("supervision", "conditioning")
+    if term.kind == "altered" or term.name in ("few-shot", "few-labels"):
+        return False
+    return term.aspect not in ("supervision", "conditioning")
 
 
 def _in_headings(around: Around, dataset: str | None, datasets: Datasets) -> Iterator[Clue]:
@@ -330,6 +362,6 @@ def _left_over(rest: list[Word], header: str, dataset: str | None, datasets: Dat
     is_of_runs = any(one.term.kind in ("metric", "dataset") for one in read(header).named)
     harmless = words("filler") | {"%", "@"} | (words("whole") if is_whole or is_of_runs else set())
     left = [word for word in rest if word.key not in harmless]
-    if left and is_metric(last := header.rpartition(" / ")[2]) and set(left) <= set(words_in(last)):
+    if left and not read(header).of("metric") and is_metric(last := header.rpartition(" / ")[2]) and set(left) <= set(words_in(last)):
         return last
     return text_of(left)

@@ -1,13 +1,14 @@
 """Cutting each table and board into columns, and gathering the clues about each."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median
 
 from kg.derive.benchmarks import Summary
 from kg.derive.boards import Member, has_no_task
-from kg.derive.measures import baselines
+from kg.derive.measures import baselines, listed
 from kg.derive.measures.clues import Qualifiers, Setting, clues_in, gather, named_by, qualifiers_of
 from kg.derive.measures.measure import PLAIN, Clue, Column, Datasets, Share, datasets_with
 from kg.derive.measures.weighing import weigh
@@ -31,8 +32,11 @@ def derive(benchmark: str, facts: Facts) -> Derived:
     datasets = known_datasets(facts)
     for column in columns_of(benchmark, facts):
         yield benchmark, column
-        if column.numbers:
-            yield from baselines.printings(column, weigh(column, column.clues, datasets))
+        if column.size:
+            verdict = weigh(column, column.clues, datasets)
+            yield from baselines.printings(column, verdict)
+            if column.task and (dataset := facts(Summary, benchmark)[0].dataset):
+                yield from listed.listing(column, dataset, verdict, datasets)
 
 
 def columns_of(benchmark: str, facts: Facts) -> Iterator[Column]:
@@ -104,7 +108,8 @@ class _Table:
                 parts[self._row(entry)].append((entry, cell))
         if not parts:
             yield Column(self.board, self.kind, self.setting.task, self.paper, tuple(shares), 0)
-        header = shares[0].name
+        # The reader numbers the columns that have one name.
+        header = re.sub(r" ?\(\d+\)(?= / |$)", "", shares[0].name) if self.paper else shares[0].name
         for (qualifiers, is_ablation), scores in parts.items():
             clues, left_over = gather(header, qualifiers, self.setting) if is_read else ((), "")
             values = sorted(cell.value for _, cell in scores if cell.value is not None)
@@ -122,6 +127,8 @@ class _Table:
                 numbers=() if self.is_measured or is_ablation else baselines.numbers_in(scores),
                 span=(values[0], median(values), values[-1]) if values else None,
                 rows=repr((qualifiers, is_ablation)),
+                heading=" / ".join((*(value for _, value in qualifiers), header)),
+                conditions="; ".join(read(header).names("condition")),
             )
 
     def _shares_of(self, shares: list[Share], scores: Scores, is_plain: bool) -> tuple[Share, ...]:

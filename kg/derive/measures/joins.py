@@ -8,18 +8,18 @@ from msgspec.structs import replace
 
 from kg.derive.measures.columns import known_datasets
 from kg.derive.measures.concepts import described
+from kg.derive.measures.listed import is_plausible, topics_of
 from kg.derive.measures.measure import Measure, Measured, Ranked
 from kg.derive.measures.resolution import on_its_own
 from kg.derive.measures.tables import Joined
 from kg.derive.rule import Derived, Facts, Rule, connected, fixes
 from kg.identity import mint, name_key
-from kg.lexicon import catalogue, words
+from kg.lexicon import catalogue
 from kg.lexicon.aliases import alias_key
 from kg.lexicon.catalogue import Dataset
 from kg.lexicon.directions import is_cost
 from kg.lexicon.headings import read
 from kg.lexicon.methods import is_coinage
-from kg.lexicon.phrases import words_in
 from kg.mapping.terms import about, text, typed
 
 
@@ -133,10 +133,6 @@ def _is_kept_apart(one: Measured, group: Group, facts: Facts) -> bool:
     return False
 
 
-def _topics(task: str | None) -> set[str]:
-    return {word.key[:6] for word in words_in(task or "") if word.key not in words("any-task")}
-
-
 class _Namesakes:
     """Which of the columns that give their dataset one name are of one dataset."""
 
@@ -190,6 +186,12 @@ class _Namesakes:
 
     def board_for(self, one: Measured, boards: Sequence[Group]) -> Group | None:
         main = [group for group in boards if group.is_main]
+        for group in boards:
+            is_slice = catalogue.task_named(group.lead.column.task or "").is_slice
+            is_another_task = read(group.lead.column.task or "", False).of("altered")
+            is_open = not is_slice and (is_another_task or not (self.known and main))
+            if is_open and one.named_board in (other.column.id for other in group.members):
+                return group
         if self.known and main:
             return main[0]
         circle = self._circle(_owner(one))
@@ -201,8 +203,8 @@ class _Namesakes:
         ]
         if sharing or self.known:
             return max(sharing, key=lambda group: group.lead.column.size, default=None)
-        fitting = [group for group in main if _is_plausible(one, group.lead)]
-        on_topic = [g for g in fitting if _topics(g.lead.column.task) & {*(one.topics or ())}]
+        fitting = [group for group in main if not one.column.paper or is_plausible(one.column, group.lead.column.span)]
+        on_topic = [g for g in fitting if {*topics_of(g.lead.column.task or '')} & {*(one.topics or ())}]
         if not on_topic and one.topics and not is_coinage(one.measure.parent):
             return None
         first, *rest = sorted(on_topic or fitting, key=lambda g: -g.lead.column.size) or [None]
@@ -212,16 +214,6 @@ class _Namesakes:
 
 def _owner(one: Measured) -> str:
     return one.column.paper or one.column.board
-
-
-def _is_plausible(one: Measured, board: Measured) -> bool:
-    """Whether a paper's values lie near a board's, perhaps as fractions of its percentages."""
-    if not one.column.paper or not one.column.span or not board.column.span:
-        return True
-    (low, _, high), middle = board.column.span, one.column.span[1]
-    room = max(high - low, 0.3 * abs(high))
-    scales = (1, 100, 0.01) if not is_cost(one.column.shares[0].name) else (1, 1e6, 1e-6, 1e9, 1e-9)
-    return any(low - room <= middle * scale <= high + room for scale in scales)
 
 
 def _standing(group: Group, known: Dataset | None) -> tuple[object, ...]:
@@ -268,7 +260,7 @@ def _stated(group: Group, known: Dataset | None, standing: int, is_only: bool) -
         basis = "corrected" if "a correction" in one.reason else "values" if one.agrees_with else "context"
         home = ranking if name else lead.board
         shared = (column.shares, measure, one.reason, True, lead.board, one is group.lead)
-        yield home, Ranked(ranking, *shared, "measure" if column.task else basis, name)
+        yield home, Ranked(ranking, *shared, "measure" if column.task else basis, name, None, column.conditions)
         if not column.task and lead.task:
             yield column.board, Joined(lead.board)
     yield from described(ranking, measure, known)

@@ -70,7 +70,8 @@ class Column(Fact, frozen=True):
     `board` is the benchmark that it is listed under, and `task` that of a board. `kind` is
     "curated" for the archive's and SOTA2's boards, "paper" or "other". `left_over` is what the
     header says that no clue explains. `numbers` has each named model's family with its value.
-    `rows` tells which rows of its table it is of.
+    `rows` tells which rows of its table it is of, and `conditions` are those in its header.
+    `heading` is its header with what its rows add to that.
     """
 
     board: str
@@ -86,6 +87,8 @@ class Column(Fact, frozen=True):
     numbers: tuple[tuple[str, float], ...] = ()
     span: tuple[float, float, float] | None = None
     rows: str = ""
+    conditions: str = ""
+    heading: str = ""
 
     @property
     def id(self) -> str:
@@ -99,6 +102,7 @@ class Measured(Fact, frozen=True):
     One that `needs_a_peer` has a name that nothing vouches for, until another source has it too.
     `agrees_with` are the columns that have its baselines' numbers, and `cited` is the paper that
     its own cites for the dataset. `topics` are the words of its paper's title and abstract.
+    `named_board` is the board's column whose names and task it spells out.
     """
 
     column: Column
@@ -109,6 +113,7 @@ class Measured(Fact, frozen=True):
     agrees_with: tuple[str, ...] = ()
     cited: str | None = None
     topics: tuple[str, ...] | None = None
+    named_board: str | None = None
 
 
 class Ranked(Fact, frozen=True):
@@ -129,6 +134,7 @@ class Ranked(Fact, frozen=True):
     basis: str | None = None
     name: str | None = None
     ablation_of: str | None = None
+    conditions: str = ""
 
 
 class Datasets:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from kg.derive.measures import baselines
+from kg.derive.measures import baselines, listed
 from kg.derive.measures.columns import known_datasets
 from kg.derive.measures.measure import Clue, Column, Datasets, Measure, Measured, Ranked
 from kg.derive.measures.weighing import weigh
@@ -16,7 +16,7 @@ from kg.lexicon import catalogue
 from kg.lexicon.directions import is_cost
 from kg.lexicon.methods import spelling
 from kg.lexicon.phrases import words_in
-from kg.mapping.facts import Said
+from kg.mapping.facts import Listing, Said
 
 # An abstract with fewer words than this does not show what its paper is about.
 _TELLING = 30
@@ -48,13 +48,16 @@ def measures_of(columns: Sequence[Column], facts: Facts) -> list[Measured]:
     found = [_measured(column, (), facts, datasets) for column in columns]
     if not columns or columns[0].task:
         return found
+    found = list(_on_named_boards(columns, found, facts, datasets))
     beside = _beside(found)
     for at, one in enumerate(found):
         if is_cost(one.column.shares[0].name):
             found[at] = _as_a_cost(one, beside[one.column.rows], facts, datasets)
-        elif not one.measure.metric or one.needs_a_peer:
+        elif datasets.get(one.measure.parent) and not one.measure.metric:
+            found[at] = _as_some_score(one, beside[one.column.rows])
+        elif not one.measure.metric:
             clues = tuple(_metric_beside(beside[one.column.rows]))
-            found[at] = _measured(one.column, clues, facts, datasets) if clues else one
+            found[at] = _measured(columns[at], clues, facts, datasets) if clues else one
     return list(_each_once(found))
 
 
@@ -75,12 +78,38 @@ def _measured(column: Column, more: Sequence[Clue], facts: Facts, datasets: Data
     if said and verdict.is_placed and not datasets.get(measure.parent):
         papers = {paper for key, paper in said.cited if key == spelling(measure.parent)}
         cited = work_of(facts, min(papers)).paper if len(papers) == 1 else None
-        if len(front := words_in(f"{said.title} {said.abstract}")) > _TELLING:
-            topics = tuple(sorted({word.key[:6] for word in front}))
+        if len(words_in(f"{said.title} {said.abstract}")) > _TELLING:
+            topics = listed.topics_of(f"{said.title} {said.abstract}")
     agrees_with = tuple(sorted(printing.column for printing in shared))
     return Measured(
         light, measure, verdict.reason, verdict.is_placed, verdict.needs_a_peer, agrees_with, cited, topics
     )
+
+
+def _on_named_boards(
+    columns: Sequence[Column], found: Sequence[Measured], facts: Facts, datasets: Datasets
+) -> Iterator[Measured]:
+    """A board may explain a header that the catalogue cannot, such as "Car / Moderate"."""
+    table, paper = columns[0].board, columns[0].paper
+    context = next((one.context for one in facts(Listing, table) if one.context), None)
+    around = listed.Words.of(context, next(iter(facts(Said, paper)), None) if paper else None, datasets)
+    for column, one in zip(columns, found, strict=True):
+        is_open = column.size and not is_cost(column.shares[0].name) and "correction" not in one.reason
+        verdict = weigh(column, column.clues, datasets) if is_open else None
+        fit = verdict and listed.board_named(column, verdict, around, facts, datasets)
+        is_settled = one.is_placed and not one.needs_a_peer
+        is_settled = is_settled and bool(datasets.get(one.measure.parent) or one.agrees_with)
+        if not fit:
+            yield one
+        elif is_settled:
+            is_same = fit.is_of_its_task and fit.listed.measure == one.measure
+            yield replace(one, named_board=fit.listed.column) if is_same else one
+        else:
+            measure = fit.listed.measure
+            reason = f"We take {measure.dataset}, {measure.metric} from a board whose names it has."
+            board = fit.listed.column if fit.is_of_its_task else None
+            sure = {"is_placed": True, "needs_a_peer": False, "named_board": board}
+            yield replace(one, measure=measure, reason=reason, **sure)
 
 
 def _beside(found: Sequence[Measured]) -> dict[str, list[Measure]]:
@@ -100,6 +129,15 @@ def _metric_beside(measures: Sequence[Measure]) -> Iterator[Clue]:
             yield Clue("metric", metric, "neighbours")
 
 
+def _as_some_score(one: Measured, beside: Sequence[Measure]) -> Measured:
+    """Among accuracies, an unnamed metric of STS-B is not known, but higher is surely better."""
+    metrics = [catalogue.metric_named(measure.metric or "") for measure in beside]
+    is_among_scores = len(metrics) > 1 and all(m and m.better == "higher" for m in metrics)
+    is_in_range = one.column.span and one.column.span[2] <= 100
+    is_a_score = is_among_scores and is_in_range
+    return replace(one, measure=replace(one.measure, metric="score")) if is_a_score else one
+
+
 def _as_a_cost(one: Measured, beside: Sequence[Measure], facts: Facts, datasets: Datasets) -> Measured:
     """A model's size goes with the one measure that its row has. Its speed goes with nothing."""
     metric = catalogue.metric_named(one.measure.metric or "")
@@ -117,11 +155,11 @@ def _as_a_cost(one: Measured, beside: Sequence[Measure], facts: Facts, datasets:
 
 def _each_once(found: Sequence[Measured]) -> Iterator[Measured]:
     """Two columns of the same rows are never one ranking, unless a correction says so."""
-    rivals: dict[tuple[Measure, str], list[Measured]] = defaultdict(list)
+    rivals: dict[tuple[Measure, str, str], list[Measured]] = defaultdict(list)
     for one in found:
-        rivals[one.measure, one.column.rows].append(one)
+        rivals[one.measure, one.column.rows, one.column.conditions].append(one)
     for one in found:
-        others = [o for o in rivals[one.measure, one.column.rows] if o is not one and o.is_placed]
+        others = [o for o in rivals[one.measure, one.column.rows, one.column.conditions] if o is not one and o.is_placed]
         leads = all(_standing(one) > _standing(other) for other in others)
         if one.is_placed and not leads and "correction" not in one.reason:
             name = others[0].column.shares[0].name

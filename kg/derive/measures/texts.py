@@ -11,12 +11,13 @@ from kg.lexicon.directions import is_metric
 from kg.lexicon.headings import Named, Reading, read
 from kg.lexicon.methods import is_backbone, is_coinage
 from kg.lexicon.phrases import LANGUAGE_PAIRS, Word, phrase_key, text_of
+from kg.mapping.facts import Said
 
 _WORD = r"(?:[A-Z][\w+&'’-]*(?:\.\d+)?|[a-z]+[A-Z\d][\w-]*)"
 _NAME = rf"{_WORD}(?: (?:{_WORD}|v?\d[\w.-]*\b(?![%-])))*"
 _TESTED_ON = re.compile(
     rf"(?<!trained )(?<!training )(?<!based )(?<!tune )\b(?:[Oo]n|[Ff]or(?= the \S+ d)) (?:the )?"
-    rf"({_NAME}(?:(?:, | and |, and | & ){_NAME})*)"
+    rf"((?>{_NAME}(?:(?:, | and |, and | & ){_NAME})*))(?! (?:tasks|benchmarks|datasets|models))"
     rf"|\b({_NAME}) (?:[Dd]atasets?|[Bb]enchmark|(?:test|dev|validation) set|corpus)\b"
     rf"|^({_NAME})(?:[.:]| results\b)"
 )
@@ -50,16 +51,16 @@ def _is_trained_on(one: Named, text: Sequence[Word], are_several: bool) -> bool:
 @lru_cache(maxsize=4096)
 def unknown_datasets(sentence: str, datasets: Datasets) -> tuple[str, ...]:
     """Names that the catalogue lacks, where a sentence puts a dataset's: "Results on Ponds"."""
-    names = []
+    kept = []
     for found in _TESTED_ON.finditer(sentence):
         for listed in re.split(", and |, | and | & ", found[1] or found[2] or found[3]):
-            names += [name] if (name := as_a_name(listed, datasets, bool(found[3]))) else []
-    return tuple(dict.fromkeys(names))
+            kept += [name] if (name := as_a_name(listed, datasets, bool(found[3]))) else []
+    return tuple(dict.fromkeys(kept))
 
 
 def as_a_name(text: str, datasets: Datasets, must_be_coined: bool = False) -> str | None:
     """A text less the terms and ordinary words around it, if what is left could name a dataset."""
-    reading = read(text, False, datasets.extra)
+    reading = read(text, True, datasets.extra)
     if reading.of("dataset"):
         return None
     ordinary = words("plain") | words("filler") | words("whole") | words("acronym")
@@ -82,6 +83,8 @@ def _mentions(reading: Reading, name: str) -> list[tuple[int, int]]:
     parent = name.partition(" / ")[0]
     if known := [(one.start, one.end) for one in reading.of("dataset") if one.term.name == parent]:
         return known
+    if parent in catalogue.datasets():
+        return []
     key, text = phrase_key(parent), reading.words
     starts = (at for at, word in enumerate(text) if key.startswith(word.key))
     spans = ((at, end) for at in starts for end in range(at + 1, min(len(text), at + 6) + 1))
@@ -89,9 +92,7 @@ def _mentions(reading: Reading, name: str) -> list[tuple[int, int]]:
 
 
 @lru_cache(maxsize=16384)
-def said_about(
-    sentence: str, dataset: str | None, datasets: Datasets, must_name_it: bool = False
-) -> tuple[Term, ...]:
+def said_about(sentence: str, dataset: str | None, datasets: Datasets) -> tuple[Term, ...]:
     """The terms of a sentence that hold for a dataset.
 
     Those in its own clause come first: "accuracy on ImageNet and mIoU on ADE20K". Those outside
@@ -104,18 +105,42 @@ def said_about(
     for name in unknown_datasets(sentence, datasets) if terms else ():
         spans.update(_mentions(reading, name))
     others = spans - set(ours)
-    if not ours:
-        is_about_another = dataset and others and not must_name_it and len(others) == 1
-        return () if must_name_it or is_about_another else _outside(terms, others, reading)
-    if not others:
+    if not others or (not ours and len(others) == 1):
         return tuple(one.term for one in terms)
+    if not ours:
+        return _outside(terms, others, reading)
     clauses = _clauses(reading.words)
     own = [one.term for one in terms if any(clauses[one.start] == clauses[at] for at, _ in ours)]
     settled = {(term.kind == "metric", term.aspect) for term in own}
-    leading = [one for one in terms if one.end <= min(at for at, _ in (*others, *ours))]
-    shared = _outside(terms, others | set(ours), reading) if not must_name_it else ()
-    rest = (*(one.term for one in leading), *shared)
+    rest = _outside(terms, others | set(ours), reading)
     return (*own, *(term for term in rest if (term.kind == "metric", term.aspect) not in settled))
+
+
+def names(sentence: str, dataset: str, datasets: Datasets) -> bool:
+    return bool(_mentions(read(sentence, False, datasets.extra), dataset))
+
+
+def is_about_another(sentence: str, dataset: str | None, datasets: Datasets) -> bool:
+    """A suite such as GLUE is no other dataset, since its tasks are columns."""
+    tested = (datasets.get(one.term.name) for one in tested_on(read(sentence, False, datasets.extra)))
+    others = [one for one in tested if one and one.metrics[:1] != ("score",)]
+    return bool(dataset and others) and not names(sentence, dataset or "", datasets)
+
+
+@lru_cache(maxsize=1024)
+def said_in_the_text(said: Said, dataset: str, datasets: Datasets) -> tuple[Term, ...]:
+    """What the sentences that name a dataset say of it, anywhere in a paper."""
+    known = datasets.get(dataset)
+    openings = {phrase_key(name)[:3] for name in (known.name, *known.aliases)} if known else set()
+    openings.add(phrase_key(dataset)[:3])
+    likely = (one for one in said.sentences if any(start in _letters(one) for start in openings))
+    naming = (sentence for sentence in likely if names(sentence, dataset, datasets))
+    return tuple(term for one in naming for term in said_about(one, dataset, datasets))
+
+
+@lru_cache(maxsize=4096)
+def _letters(sentence: str) -> str:
+    return re.sub(r"\W", "", sentence.casefold())
 
 
 def _clauses(text: Sequence[Word]) -> list[int]:

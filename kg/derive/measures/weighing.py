@@ -64,6 +64,10 @@ def weight_of(clue: Clue) -> float:
     return SOURCES[clue.source].weight if clue.weight is None else clue.weight
 
 
+def is_near(clue: Clue) -> bool:
+    return clue.source in _NEAR
+
+
 def choose(clues: Iterable[Clue], part: str) -> Choice:
     by_value: dict[str, dict[str, float]] = defaultdict(dict)
     for clue in clues:
@@ -133,14 +137,15 @@ def _is_explained(chosen: dict[str, Choice], clues: Sequence[Clue]) -> bool:
 
 
 def _is_a_metric(left_over: str, metric: Choice) -> bool:
-    return is_metric(left_over) or is_cost(left_over) or not metric.value
+    is_a_kind = is_metric(left_over) or is_cost(left_over)
+    return not metric.rivals or (is_a_kind and metric.source != "header")
 
 
 def _metric(column: Column, clues: Sequence[Clue], known: Dataset | None) -> Choice:
     given = [clue for clue in clues if clue.part == "metric"]
     if any(clue.source == "header" and clue.value != "score" for clue in given):
         # What the header names is not outvoted by a metric of the columns beside it.
-        kept = [clue for clue in given if clue.source in ("correction", "header")]
+        kept = [_narrowed(c, given) for c in given if c.source in ("correction", "header")]
     else:
         kept = [clue for clue in given if clue.value != "score"]
     named = [Clue("metric", _metric_meant(c.value, column, clues, known), c.source, c.weight) for c in kept]
@@ -154,6 +159,13 @@ def _metric(column: Column, clues: Sequence[Clue], known: Dataset | None) -> Cho
     if not choice.rivals and is_a_score:
         return choose([clue for clue in given if clue.value == "score"], "metric")
     return choice if choice.value not in ("top-1", "top-5", "?") else Choice(rivals=choice.rivals)
+
+
+def _narrowed(clue: Clue, given: Sequence[Clue]) -> Clue:
+    """Under a caption about micro-F1, the header "F1" means that."""
+    said = (catalogue.metric_named(one.value) for one in given if one.source == "caption")
+    narrower = {metric.name for metric in said if metric and metric.narrows == clue.value}
+    return Clue("metric", min(narrower), clue.source) if len(narrower) == 1 else clue
 
 
 def _metric_meant(
@@ -190,6 +202,8 @@ def _could_be(name: str, column: Column, usual_on: Dataset | None = None) -> boo
     least, middle, most = column.span
     if most > 100 or (least < 0 and "correlation" not in name):
         return False
+    if name == "error" and middle > 60:
+        return False
     # A classifier's error would be read as a very poor accuracy.
     is_classifier = usual_on and name == "accuracy" and not usual_on.protocol
     is_classifier = is_classifier and usual_on and "Reasoning" not in (usual_on.task or "")
@@ -202,7 +216,7 @@ def _split(column: Column, clues: Sequence[Clue], known: Dataset | None) -> Choi
     splits = [clue for clue in clues if clue.part == "split"]
     # Far from the table, "validation set" is as often about tuning. Nothing is scored on training.
     splits = [c for c in splits if c.source in _NEAR[:4] or c.value != "train"]
-    if is_assumed and usual:
+    if is_assumed or not known:
         splits = [clue for clue in splits if clue.source in (*_NEAR, "baselines", "caption's end")]
     if known and not any(clue.source == "header" and clue.weight for clue in splits):
         splits = [
@@ -223,11 +237,14 @@ def _protocol(clues: Sequence[Clue], aspect: str, known: Dataset | None) -> Choi
     counted = [clue for clue in own if clue.value not in (vague, "0-shot")]
     if strongest(own, aspect) == vague and strongest(counted, aspect):
         own = counted
+    if aspect == "upscaling" and known and "Super-Resolution" not in (known.task or ""):
+        own = [clue for clue in own if clue.source == "name"]
     if aspect == "shots" and not (known and _is_prompted(known)):
-        own = [clue for clue in own if clue.source not in ("text", "heading")] or own[:0]
-    if aspect == "probe":
-        # Text that ties a dataset to a probe raises a doubt, but does not settle a column.
-        own = [Clue(aspect, c.value, c.source, WEAK - 1) if c.source == "text" else c for c in own]
+        own = [clue for clue in own if clue.source not in ("text", "heading", "reference")]
+    # A table that states how it probes, or with which labels, has said all of that.
+    kin = ("probe", "labels")
+    if aspect in kin and any(c.part in kin and c.source in _NEAR for c in clues):
+        own = [clue for clue in own if clue.source in _NEAR]
     return choose(own, aspect)
 
 
@@ -250,7 +267,7 @@ def _refusal(
         return None
     if altered := [c for c in clues if c.part == "altered" and c.source in _NEAR]:
         return f"{SOURCES[altered[0].source].in_words.capitalize()} speaks of {altered[0].value}, so it is no plain test."
-    if not _could_be(chosen["metric"].value or "", column):
+    if chosen["metric"].value != "error" and not _could_be(chosen["metric"].value or "", column):
         return f"Its values lie outside the range of {chosen['metric'].value}."
     for part, choice in chosen.items():
         if not choice.value and _is_in_doubt(part, choice, chosen["metric"].value, known):

@@ -9,7 +9,7 @@ from kg.errors import InputError
 from kg.identity import mint
 from kg.lexicon.headings import read
 from kg.lexicon.methods import parse, spelling
-from kg.lexicon.papers import table_title
+from kg.lexicon.papers import first_surname, table_title
 from kg.parsing.article import CITATION, Article
 from kg.parsing.grid import CITED_WORK, Grid
 from kg.readers.article.cited import cited_in
@@ -93,6 +93,7 @@ class _Tables:
         self.article, self.iri, self.papers, self.known = article, iri, papers, known
         self.remarks: list[Remark] = []
         self.passed_over: list[Grid] = []
+        self.unmarked: set[str] = set()
         self.cited_in_rows: dict[str, set[str]] = defaultdict(set)
         for naming in cited:
             if naming.sign == "cited-in-row":
@@ -111,6 +112,7 @@ class _Tables:
         for grid in self.article.grids:
             seen[name := _known_as(grid)] += 1
             lines = self._lines(grid)
+            self.unmarked = {line.result.method for line in lines if not line.result.is_own}
             results = tuple(filter(None, map(self._result, lines)))
             if not results:
                 self.passed_over.append(grid)
@@ -156,8 +158,10 @@ class _Tables:
             self.remarks.append(Remark(cause, row.place, dirty=True))
         if not name or not row.scores:
             return None
-        # A row "ResNet-50 (ours)" is a rerun in a paper that cites another for ResNet.
+        # A row "ResNet-50 (ours)" is a rerun in a paper that cites another for ResNet, or in a
+        # table that has ResNet-50 unmarked as well.
         is_rerun = parse(name).lineage in self.known.cited and not parse(name).parts
+        is_rerun = is_rerun or name in self.unmarked
         is_own = row.is_own and (self.known.is_own(name) or not is_rerun)
         cites = cited[0].iri if cited else None
         if not keys and len(borrowed := self.cited_in_rows.get(spelling(name), ())) == 1:
@@ -209,6 +213,5 @@ def _by_authors(paper: Paper) -> str:
     """What a row that is nothing but a citation is called: "Peters et al. (2018)"."""
     if not paper.authors:
         return paper.title or ""
-    first, *rest = paper.authors.split(" and ")
-    surname = first.partition(",")[0] if "," in first else first.rpartition(" ")[2]
-    return surname + " et al." * bool(rest) + f" ({paper.date})" * bool(paper.date)
+    others = " et al." if " and " in paper.authors else ""
+    return first_surname(paper.authors) + others + (f" ({paper.date})" if paper.date else "")

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from kg.lexicon import catalogue
 from kg.lexicon.directions import is_metric
-from kg.lexicon.headings import Kind, kind_of
+from kg.lexicon.headings import Kind, kind_of, read
 from kg.parsing.values import is_placeholder, parse_cell
 from kg.records import Value
 
@@ -68,4 +69,12 @@ def _names(metric: str, count: int, caption: str) -> list[str]:
         if pair := next((pair for pair in pairs if all(map(is_metric, pair))), None):
             rest = [step for step in steps if step.split(" ")[0] not in pair]
             return [" / ".join((*rest, name)) for name in pair]
+        # A caption may say "single-crop / 10-crop", or "dev/test".
+        said = re.findall(r"([\w-]+) ?/ ?(?=([\w-]+))", caption)
+        for pair in (pair for pair in said if all(read(one).named for one in pair)):
+            return [f"{metric} / {name}" for name in pair]
+        # A dataset with one subset, as MNLI has its mismatched one, gives the whole first.
+        named = [catalogue.datasets()[name] for name in read(metric).names("dataset")]
+        if len(named) == 1 and len(named[0].subsets) == 1:
+            return [metric, f"{metric} {named[0].subsets[0][0]}"]
     return [f"{metric} ({n} of {count})" for n in range(1, count + 1)]

@@ -53,7 +53,7 @@ def _is_a_setting(column: Column, cells: list[Cell], known: Known) -> bool:
         is_switch = text.casefold() in words("switch")
         return is_switch or kind_of(text) in (Kind.CONDITION, Kind.NOTHING)
 
-    if any(map(known.is_method, cells)) and share(cells, is_a_value) < 1:
+    if any(cell.cites or known.is_name(cell.text) for cell in cells) and share(cells, is_a_value) < 1:
         return False
     is_named = condition_named(column.name) not in (None, "backbone")
     return is_named or column.key in words("setting-column") or share(cells, is_a_value) > 0.7

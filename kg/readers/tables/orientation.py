@@ -166,6 +166,7 @@ def _step(block: Block, at: int, text: str) -> str:
 def _name_of(parts: list[Cell], known: Known) -> tuple[Cell, tuple[str, ...]]:
     """A column's header as a method's name, and those of its parts that say what was measured."""
     measuring = [c for c in parts if kind_of(c.text) in MEASURING and not known.is_method(c)]
+    measuring = [cell for cell in measuring if not is_backbone(cell.text)]
     measuring = measuring if len(measuring) < len(parts) else []
     naming = [cell for cell in parts if cell not in measuring]
     # A heading over several methods, such as "Baselines", is no part of their names.

@@ -1,0 +1,172 @@
+"""The evidence for the origin of a method that stands in a loaded paper's own table."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from kg.derive.evidence import Evidence, Sign
+from kg.derive.introductions import Claim, Strength
+from kg.derive.namesakes import Context, is_later, is_on_topic
+from kg.derive.papers import work_of
+from kg.derive.rule import Facts
+from kg.derive.votes import (
+    OWN_SIGNS,
+    Vote,
+    from_votes,
+    is_everyday,
+    pooled,
+    title_sign,
+    without_reruns,
+)
+from kg.lexicon import words
+from kg.lexicon.methods import is_backbone, is_coinage, key_of, keys_within, parse, stems, tokens
+from kg.mapping.facts import Fact, Said, Use
+
+# A name this short has namesakes in most fields.
+_SHORT = 4
+
+
+class Bibliography(Fact, frozen=True):
+    """Under a loaded paper: the papers that it cites, with their titles."""
+
+    papers: tuple[tuple[str, str], ...]
+
+
+class Found(NamedTuple):
+    """`key` is the part of the name that the evidence is for."""
+
+    key: str
+    evidence: list[Evidence]
+
+
+def evidence_in_a_paper(facts: Facts, uses: Sequence[Use], context: Context) -> Iterator[Found]:
+    """For each name that the row may be known by, the most exact first."""
+    written, paper = uses[0].name, context.paper or ""
+    name = parse(written)
+    search = _Search(facts, context)
+    cited = {work_of(facts, use.cites).paper: use for use in uses if use.cites}
+    for key in sorted(keys_within(written) | {name.key}, key=lambda one: (-len(one), one)):
+        if any(vote.voter == vote.paper == paper for vote in facts(Vote, f"vote {key}")):
+            is_whole = key in (name.key, *(stem.key for stem in name.stems))
+            if not cited or not is_whole or len(cited) > 1 or key != name.lineage:
+                yield Found(key, search.evidence(key, written, {}))
+                break
+    keys = list(_keys(written))
+    for at, key in enumerate(keys):
+        is_last = at == len(keys) - 1
+        found = search.evidence(key, written, {})
+        # A row's citation is weighed against whatever is known of the name that it follows.
+        if found or (is_last and (cited or any(use.is_own for use in uses))):
+            found = search.evidence(key, written, cited)
+            marked = (use for use in uses if use.is_own and not is_backbone(written))
+            found += [Evidence(Sign.MARKED, paper, use.evidence) for use in marked][:1]
+            yield Found(key, without_reruns(found, facts))
+
+
+def _keys(written: str) -> Iterator[str]:
+    """The whole name, then its family. In "ResNet-50 + CutMix", the method is what is added."""
+    name = parse(written)
+    yield name.key
+    added = [part for part in name.parts if not is_backbone(" ".join(part))]
+    if is_backbone(written) and added and not is_everyday(" ".join(added[-1])):
+        yield from (stem.key for stem in stems(added[-1]) if not stem.loose)
+        if "+" in written or is_coinage("".join(added[-1])):
+            return
+    elif "+" in written.rstrip("+") and "(" not in written and added:
+        return
+    yield from (stem.key for stem in name.stems if stem.key != name.key)
+    # What follows a name in lower case or figures is a detail of the run: "MADE 2hl".
+    head = list(name.head)
+    while len(head) > 1 and re.fullmatch(r"[a-z]+|\d+[a-z]+|[A-Z]", head[-1]):
+        if head.pop().casefold() in words("architecture"):
+            return
+        if is_coinage("".join(head)) and key_of(head) not in (stem.key for stem in name.stems):
+            yield key_of(head)
+
+
+class _Search:
+    def __init__(self, facts: Facts, context: Context) -> None:
+        self.facts, self.context = facts, context
+        self.paper = context.paper or ""
+        found = facts(Bibliography, self.paper)
+        self.bibliography = dict(found[0].papers) if found else {}
+
+    def evidence(self, key: str, written: str, cited: dict[str, Use]) -> list[Evidence]:
+        votes = self.facts(Vote, f"vote {key}")
+        own = [vote for vote in votes if vote.voter == self.paper]
+        meanings = {vote.meaning for vote in own} - {None, key}
+        others = [
+            vote
+            for vote in votes
+            if vote.voter != self.paper
+            and not (meanings and vote.meaning and vote.meaning not in {*meanings, key})
+        ]
+        found = list(self._own(own, key, cited))
+        vouched = {one.paper for one in found}
+        for one in (*from_votes(others, key, self.facts), *self._claimed(key)):
+            if strength := self._strength(one.paper, key, written, one.paper in vouched):
+                found.append(_as_anothers(one, self.paper)._replace(strength=strength))
+        if not found or vouched - {self.paper}:
+            titled = {p: title_sign(title, key) for p, title in self.bibliography.items()}
+            titled = {p: sign for p, sign in titled.items() if sign and (not found or p in vouched)}
+            is_clear = found or len(titled) == 1
+            found += [Evidence(sign, p) for p, sign in titled.items() if sign and is_clear]
+        if is_everyday(written) or key in words("acronym") | words("common"):
+            named = {one.paper for one in found if one.sign in _BY_TITLE}
+            found = [one for one in found if one.paper in named]
+        found = [one for one in found if one.paper not in self.context.refused]
+        return without_reruns(pooled(found, self.facts), self.facts)
+
+    def _own(self, own: Sequence[Vote], key: str, cited: dict[str, Use]) -> Iterator[Evidence]:
+        """A paper that cites several others for one name is citing their numbers."""
+        citing = [vote for vote in own if vote.paper != self.paper]
+        exact = [vote for vote in citing if parse(vote.name).key == key]
+        papers = {vote.paper for vote in exact or citing} | cited.keys()
+        is_split = len(papers) > 1
+        for vote in own:
+            if vote.paper == self.paper:
+                yield Evidence(OWN_SIGNS[vote.sign], self.paper, vote.evidence, vote.quote)
+            elif vote.paper in papers and vote.paper not in cited:
+                sign = Sign.CITED_AMONG_OTHERS if is_split else Sign.CITED_IN_PAPER
+                yield Evidence(sign, vote.paper, vote.evidence, vote.quote)
+        has_a_rival = any(c.strength >= Strength.TITLED for c in self.facts(Claim, key))
+        for paper, use in cited.items():
+            is_doubtful = len(cited) > 1 or (is_split and has_a_rival)
+            yield Evidence(Sign.CITED_IN_ROW, paper, use.evidence, strength=0.4 if is_doubtful else 1)
+
+    def _claimed(self, key: str) -> Iterator[Evidence]:
+        for claim in self.facts(Claim, key):
+            if claim.paper == self.paper:
+                continue
+            if claim.strength == Strength.RECORDED and not claim.is_short_name:
+                yield Evidence(Sign.IN_CATALOGUE, claim.paper, quote=claim.label)
+            elif claim.strength == Strength.TITLED:
+                yield Evidence(Sign.CITED_TITLE, claim.paper)
+            elif claim.strength >= Strength.IN_TITLE or claim.paper in self.bibliography:
+                yield Evidence(Sign.KNOWN_BY_NAME, claim.paper, quote=claim.label)
+
+    def _strength(self, paper: str, key: str, written: str, is_vouched: bool) -> float:
+        """A paper that the reporter cites anywhere is of its field, and was there to be used."""
+        if is_vouched or paper in self.bibliography or paper == self.paper:
+            return 1
+        if is_later(work_of(self.facts, paper).first_seen, self.context):
+            return 0
+        is_a_word = len(tokens(written)) == 1 and not is_coinage(written)
+        if len(key) > _SHORT and not is_a_word:
+            return 1 if not self.bibliography else 0.8
+        claims = (claim for claim in self.facts(Claim, key) if claim.paper == paper)
+        is_known_here = self.context.tasks and any(is_on_topic(c, self.context) for c in claims)
+        return 1 if is_known_here or (not self.bibliography and len(key) > _SHORT) else 0.5
+
+
+_BY_TITLE = (Sign.CITED_TITLE, Sign.SPELLED_IN_TITLE, Sign.OWN_TITLE)
+
+
+def _as_anothers(one: Evidence, reporter: str) -> Evidence:
+    return one._replace(voter=one.voter or one.paper) if one.paper != reporter else one
+
+
+def bibliography_of(links: Sequence[str], facts: Facts) -> Bibliography | None:
+    listed = {paper for link in links for said in facts(Said, link) for paper in said.bibliography}
+    works = {work.paper: work.title or "" for work in (work_of(facts, paper) for paper in listed)}
+    return Bibliography(tuple(sorted(works.items()))) if works else None
