@@ -199,14 +199,17 @@ class KnowledgeGraph:
         check(text, allow_service)
         return self._graph().run(text)
 
-    def provenance(self, method: str, *, variants: bool = False) -> Rows:
+    def provenance(
+        self, method: str, *, variants: bool = False, benchmark: str | None = None
+    ) -> Rows:
         """Every score of every method that bears the name, with its papers and evidence.
 
         With `variants`, those of the other sizes and spellings in its family too.
+        `benchmark` keeps those on one dataset or benchmark.
         """
         from kg.answers.provenance import provenance
 
-        return provenance(self._graph(), method, variants)
+        return provenance(self._graph(), method, variants, benchmark)
 
     def search(self, text: str, *, limit: int = 20) -> Rows:
         """Methods, benchmarks, tasks and papers that bear the `limit` nearest names."""
@@ -224,19 +227,22 @@ class KnowledgeGraph:
         plot: Path | None = None,
         source: Path | Iterable[Path] = (),
         as_recorded: bool = False,
+        protocol: str | None = None,
+        split: str | None = None,
+        published: bool = False,
+        ablations: bool = False,
+        top: int | None = None,
     ) -> Rows:
         """Rank the rows that have the settings in `where`, and draw them to `plot` if given.
 
         `source` keeps the rows of some sources. `as_recorded` joins no other benchmark or metric.
+        A dataset's name gives its main ranking, or that of another `protocol` or `split`.
+        `published` keeps the numbers that papers report, and `top` the best so many.
         """
-        from kg.answers import resolve
-        from kg.answers.leaderboard import Selection, leaderboard
-        from kg.answers.sources import sources_named
+        from kg.answers.asking import Question
 
-        graph = self._graph()
-        sources = sources_named(graph, names) if (names := _flat([source])) else None
-        selection = Selection(where or {}, references, sources, as_recorded)
-        rows = leaderboard(graph, resolve.benchmark(graph, benchmark), metric, selection)
+        wanted = (where or {}, references, _flat([source]), as_recorded, published, ablations, top)
+        rows = Question(self._graph(), protocol, split, *wanted).leaderboard(benchmark, metric)
         if plot is not None:
             from kg.analysis.chart import save
 
@@ -278,7 +284,7 @@ class KnowledgeGraph:
 
     def table(
         self,
-        benchmark: str,
+        benchmark: str | Iterable[str],
         *,
         metrics: Iterable[str] = (),
         methods: Iterable[str] = (),
@@ -286,18 +292,16 @@ class KnowledgeGraph:
         source: Path | Iterable[Path] = (),
         latex: Path | None = None,
         bib: Path | None = None,
+        where: Mapping[str, object] | None = None,
+        protocol: str | None = None,
+        split: str | None = None,
     ) -> Rows:
-        """A row a method and a column a metric, for a paper. It is written to `latex` and `bib`."""
-        from kg.answers import resolve
-        from kg.answers.baselines import baselines
-        from kg.answers.leaderboard import Selection
-        from kg.answers.sources import sources_named
+        """A row a method, and a column a metric or a dataset. It is written to `latex` and `bib`."""
+        from kg.answers.asking import Question
         from kg.display import bibtex, paper_table
 
-        graph = self._graph()
-        sources = sources_named(graph, names) if (names := _flat([source])) else None
-        wanted = (_flat([metrics]), _flat([methods]), top, Selection(sources=sources))
-        table = baselines(graph, resolve.benchmark(graph, benchmark), *wanted)
+        question = Question(self._graph(), protocol, split, where or {}, sources=_flat([source]))
+        table = question.table(_flat([benchmark]), _flat([metrics]), _flat([methods]), top)
         for path, lines in (
             (latex, paper_table.latex(table)),
             (bib, bibtex.entries(table.references)),
@@ -338,14 +342,15 @@ class KnowledgeGraph:
 
         With `recorded`, what the rules derived is left out.
         """
-        from kg.answers.resolve import scope
+        from kg.answers.scopes import scope_of
         from kg.export.dump import Options, export
 
         try:
             snapshot = self._snapshot()
         except LostLedgerError:
             snapshot = salvaged(self._folder)
-        options = Options(scope(snapshot, task, benchmark), base, ontology, void, implied, recorded)
+        scope = scope_of(snapshot, task, benchmark)
+        options = Options(scope and scope.nodes(recorded), base, ontology, void, implied, recorded)
         where = os.fspath(target) if isinstance(target, os.PathLike) else target
         export(snapshot.engine, where, format, options)
 
@@ -378,10 +383,11 @@ class KnowledgeGraph:
         self, task: str | None, benchmark: str | None, join_names: bool, recorded: bool
     ) -> Network:
         from kg.analysis.network import Network
-        from kg.answers.resolve import scope
+        from kg.answers.scopes import scope_of
 
         graph = self._graph()
-        return Network(graph, scope(graph, task, benchmark), join_names, recorded)
+        scope = scope_of(graph, task, benchmark)
+        return Network(graph, scope and scope.with_tables(graph), join_names, recorded)
 
     def to_networkx(
         self,
@@ -394,7 +400,7 @@ class KnowledgeGraph:
         depth: int = 2,
         recorded: bool = False,
     ) -> networkx.Graph[Any]:
-        """The view paper-method, papers or methods; with `around`, what lies near one name."""
+        """The view paper-method, papers, methods or numbers; with `around`, what is near."""
         from kg.analysis.views import view_of
 
         return view_of(self._network(task, benchmark, join_names, recorded), view, around, depth)
@@ -417,9 +423,9 @@ class KnowledgeGraph:
         """
         if measure == "progress":
             from kg.answers.progress import progress
-            from kg.answers.resolve import scope
+            from kg.answers.scopes import scope_of
 
-            return progress(graph := self._graph(), scope(graph, task, benchmark))
+            return progress(graph := self._graph(), scope_of(graph, task, benchmark))
         from kg.analysis.measures import analyze
 
         return analyze(

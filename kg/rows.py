@@ -15,6 +15,8 @@ class Topic(Enum):
     RIVAL_ORIGINS = auto()
     OTHER_NAME = auto()
     UNREAD = auto()
+    UNCHECKED = auto()
+    OTHER_RANKINGS = auto()
 
 
 class Note(str):

@@ -9,7 +9,7 @@ from kg.answers.search import Index
 from kg.errors import NotFoundError, QueryError
 from kg.graph import Graph
 from kg.identity import mint, name_key, paper_iri, short, unshort
-from kg.lexicon.roles import is_generic
+from kg.lexicon.roles import is_fragment, is_generic
 from kg.rows import Row
 
 
@@ -52,8 +52,12 @@ class Network:
         bases = defaultdict(list)
         for row in () if recorded else graph.ask("builds-on"):
             bases[row["method_iri"]].append(self.stands_for[row["base_iri"]][0])
+        ablated = set()
         for row in graph.ask("view-evaluations"):
-            if benchmarks is None or row["benchmark_iri"] in benchmarks:
+            method = self.stands_for[row["method_iri"]][0]
+            if row["role"] == "ablation" or is_fragment(self.methods[method].label):
+                ablated.add(method)
+            elif benchmarks is None or row["benchmark_iri"] in benchmarks:
                 method, inferred = self.stands_for[row["method_iri"]]
                 rest = (row["reporting_paper"], row["benchmark_iri"], row["results"])
                 found = Evaluation(method, *rest, inferred, bool(row["role"]))
@@ -63,9 +67,9 @@ class Network:
                         found._replace(method=base, paper=builder, inferred=True)
                         for base in bases[row["method_iri"]]
                     ]
-        if benchmarks is not None:
-            evaluated = {e.method for e in (*self.evaluations, *self.builds_on)}
-            self.methods = {iri: method for iri, method in self.methods.items() if iri in evaluated}
+        evaluated = {e.method for e in (*self.evaluations, *self.builds_on)}
+        left_out = (ablated if benchmarks is None else self.methods.keys()) - evaluated
+        self.methods = {iri: one for iri, one in self.methods.items() if iri not in left_out}
         used = {m.origin for m in self.methods.values()} | {e.paper for e in self.evaluations}
         self.papers = {row["paper"]: row for row in graph.ask("papers") if row["paper"] in used}
 

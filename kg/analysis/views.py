@@ -19,7 +19,7 @@ NEIGHBOURS = 5
 
 
 def view_of(network: Network, name: str, around: str | None, depth: int) -> nx.Graph[Any]:
-    views = {"paper-method": paper_method, "papers": papers, "methods": methods}
+    views = {"paper-method": paper_method, "papers": papers, "methods": methods, "numbers": numbers}
     if name not in views:
         raise QueryError(f'There is no view "{name}". The views: {", ".join(views)}.')
     view: nx.Graph[Any] = views[name](network)
@@ -98,6 +98,20 @@ def papers(network: Network) -> nx.DiGraph[Any]:
     uses = (*network.evaluations, *network.builds_on)
     cited = ((e.paper, network.methods[e.method].origin, e) for e in uses)
     view.add_edges_from(_tallies((by, of, e) for by, of, e in cited if by and of and by != of))
+    return view
+
+
+def numbers(network: Network) -> nx.DiGraph[Any]:
+    """An edge leads from a paper to one that printed its numbers first, and counts them."""
+    in_scope = {e.benchmark for e in network.evaluations}
+    taken: Counter[tuple[str, str]] = Counter()
+    for row in network.graph.ask("view-borrowings"):
+        pair = row["reporting_paper"], row["first_printed_in"]
+        if row["benchmark_iri"] in in_scope and all(paper in network.papers for paper in pair):
+            taken[pair] += row["numbers"]
+    view: nx.DiGraph[Any] = nx.DiGraph()
+    _add_nodes(view, network, {paper for pair in taken for paper in pair})
+    view.add_edges_from((*pair, {"weight": taken[pair], "inferred": True}) for pair in sorted(taken))
     return view
 
 

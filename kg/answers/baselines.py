@@ -1,32 +1,37 @@
-"""A table for a paper: one row for each method, and a column for each metric."""
+"""A table for a paper: one row for each model, and a column for each metric or dataset."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from kg.answers import settings
 from kg.answers.cite import incomplete, references
-from kg.answers.leaderboard import Selection, leaderboard
+from kg.answers.doubts import SUSPECT
 from kg.errors import NotFoundError, QueryError
 from kg.graph import Graph
-from kg.lexicon.methods import points_nowhere, spelling
+from kg.lexicon.methods import parse, points_nowhere
+from kg.lexicon.trust import is_own, trust_in
 from kg.rows import Row, Rows, Topic, notes_on
 
 DEFAULT_TOP = 10
-_ABOUT = ("origin_paper", "reporting_paper", "attribution", "key", "source")
-_TRUST = ("confirmed", "stated", "linked", "zoo", None, "not-found")
+_ABOUT = ("origin_paper", "reporting_paper", "attribution", "key", "source", "conditions")
+
+# A model's key, and its origin.
+Model = tuple[str, str | None]
 
 
 class Line(NamedTuple):
-    """`scores` has a row of the ranking for each metric, or None. They are all of one result.
+    """`scores` has a row of a ranking for each column, or None. Those on one dataset are of one run.
 
-    `values` counts the different ones that the method has on the first metric.
+    `values` counts the different ones that the model has in its first column, and `conditions` says
+    what sets the run apart from most others on its ranking.
     """
 
     name: str
     scores: list[Row | None]
     values: int = 1
+    conditions: str = ""
 
     @property
     def first(self) -> Row:
@@ -42,14 +47,6 @@ class BaselineTable(Rows):
     references: dict[str, Row]
 
 
-def is_own(row: Row) -> bool:
-    """Whether the number is that of the paper that introduced the method."""
-    is_claimed = row["attribution"] not in ("zoo", "not-found")
-    return (
-        bool(row["origin_paper"]) and row["origin_paper"] == row["reporting_paper"] and is_claimed
-    )
-
-
 def _name(row: Row) -> str:
     """A zoo's method is a whole collection, and its model is the row."""
     model = (
@@ -60,53 +57,34 @@ def _name(row: Row) -> str:
     return str(model or row["method"])
 
 
-def baselines(
-    graph: Graph,
-    benchmark: str,
-    metrics: Sequence[str],
-    methods: Sequence[str],
-    top: int | None,
-    selection: Selection,
-) -> BaselineTable:
-    asked: Sequence[str | None] = [*dict.fromkeys(metrics)] or [None]
-    boards = [leaderboard(graph, benchmark, name, selection._replace(once=False)) for name in asked]
+def baselines(graph: Graph, datasets: Sequence[Sequence[Rows]], methods: Sequence[str], top: int | None) -> BaselineTable:
+    """`datasets` has each one's rankings, with every printing of a number."""
+    boards = [board for own in datasets for board in own]
     if not all(boards):
         raise QueryError(" ".join(note for board in boards if not board for note in board.notes))
-    notes = [note for board in boards for note in notes_on(board, Topic.DOUBT)]
-    lines = _lines(boards)
-    if methods:
-        # Of namesakes, the one with its origin's own number is likelier to be meant.
-        likeliest = sorted(lines, key=lambda line: not is_own(line.first))
-        by_name = {spelling(line.name): line for line in reversed(likeliest)}
-        if missing := [name for name in methods if spelling(name) not in by_name]:
-            near = get_close_matches(missing[0], dict.fromkeys(line.name for line in lines))
-            hint = f"Did you mean: {', '.join(near)}?" if near else "See `kg leaderboard`."
-            raise NotFoundError(f'"{missing[0]}" has no number on {boards[0][0]["board"]}. {hint}')
-        lines = [by_name[key] for key in dict.fromkeys(map(spelling, methods))][:top]
-    else:
-        lines = [
-            line
-            for line in lines
-            if line.scores[0] and not line.first["role"] and not points_nowhere(line.name)
-        ]
-        lines = lines[: top or DEFAULT_TOP]
-    names = [board[0]["board_metric"] for board in boards]
+    lines = _side_by_side([_lines(own) for own in datasets], [len(own) for own in datasets])
+    lines = _named(lines, methods, boards[0][0]["board"])[:top] if methods else _best(lines, boards, top)
+    are_several = len(datasets) > 1
+    headings = [_heading(board, len(own) > 1) if are_several else _fullest_name(board) for own in datasets for board in own]
+    names = headings if are_several else [board[0]["board_metric"] for board in boards]
     names = [f"{name} (metric)" if name in ("method", *_ABOUT) else name for name in names]
-    table = BaselineTable(["method", *names, *_ABOUT], notes=notes)
-    table.title, table.lines = boards[0][0]["board"], lines
-    table.metrics = [board[0] | {"heading": _fullest_name(board)} for board in boards]
-    papers = (
-        line.first[column] for line in lines for column in ("origin_paper", "reporting_paper")
-    )
+    doubts = [note for board in boards for note in notes_on(board, Topic.DOUBT)]
+    table = BaselineTable(["method", *names, *_ABOUT], notes=doubts)
+    table.title, table.lines = _title(boards, are_several), lines
+    table.metrics = [
+        board[0] | {"heading": heading, "is_suspect": any(note.startswith(SUSPECT) for note in board.notes)}
+        for board, heading in zip(boards, headings, strict=True)
+    ]
+    scores = (score for line in lines for score in line.scores if score)
+    papers = (score[column] for score in scores for column in ("origin_paper", "reporting_paper"))
     table.references = references(graph, filter(None, papers))
     for line in lines:
         if line.values > 1:
             whose = "its origin paper's own" if is_own(line.first) else "the best attested"
-            table.notes.append(f"{line.name} has {line.values} values. The table takes {whose}.")
-        row = line.first | {"key": table.references.get(line.first["origin_paper"], {}).get("key")}
-        values = {
-            name: score and score["value"] for name, score in zip(names, line.scores, strict=True)
-        }
+            table.notes.append(f"{line.name} has {line.values} values. The table takes {whose} plain run.")
+        key = table.references.get(line.first["origin_paper"], {}).get("key")
+        row = line.first | {"key": key, "conditions": line.conditions or None}
+        values = {name: score and score["scaled_value"] for name, score in zip(names, line.scores, strict=True)}
         table.append({"method": line.name} | values | {column: row[column] for column in _ABOUT})
     if not methods and any(line.first["attribution"] == "zoo" for line in lines):
         table.notes.append(
@@ -116,32 +94,118 @@ def baselines(
     return table
 
 
+def _title(boards: Sequence[Rows], are_several: bool) -> str:
+    first = boards[0][0]
+    if not are_several:
+        is_told = not first["protocol"] or first["protocol"] in first["board"]
+        return str(first["board"] if is_told else f"{first['board']} ({first['protocol']})")
+    metrics = dict.fromkeys(board[0]["board_metric"] for board in boards)
+    names = list(dict.fromkeys(board[0]["dataset"] or board[0]["board"] for board in boards))
+    measured = min(metrics) if len(metrics) == 1 else "results"
+    return f"{measured[0].upper()}{measured[1:]} on {', '.join(names[:-1])} and {names[-1]}"
+
+
+def _heading(board: Rows, with_metric: bool) -> str:
+    row = board[0]
+    details = [row["protocol"], row["board_metric"] if with_metric else None]
+    said = ", ".join(filter(None, details))
+    return f"{row['dataset'] or row['board']} ({said})" if said else str(row["dataset"] or row["board"])
+
+
+def _named(lines: list[Line], methods: Sequence[str], board: str) -> list[Line]:
+    """Of namesakes, the one with its origin's own number is likelier to be meant."""
+    likeliest = sorted(lines, key=lambda line: not is_own(line.first))
+    chosen = []
+    for name in methods:
+        asked = parse(name)
+        exact = (line for line in likeliest if parse(line.name).model == asked.model)
+        alike = [line for line in likeliest if parse(line.name).could_be(asked) and not asked.additions]
+        if not (line := next(exact, alike[0] if len(alike) == 1 else None)):
+            near = [one.name for one in alike[:5]] or get_close_matches(name, dict.fromkeys(one.name for one in lines))
+            hint = f"Did you mean: {', '.join(near)}?" if near else "See `kg leaderboard`."
+            raise NotFoundError(f'"{name}" has no number on {board}. {hint}')
+        chosen += [] if line in chosen else [line]
+    return chosen
+
+
+def _best(lines: list[Line], boards: Sequence[Rows], top: int | None) -> list[Line]:
+    """Among several datasets, the models that have a number on most of them."""
+    sign = 1 if boards[0][0]["direction"] == "lower" else -1
+
+    def merit(line: Line) -> tuple[float, str]:
+        return sign * line.first["scaled_value"], line.name
+
+    datasets = [board[0]["dataset"] for board in boards]
+    kept = [line for line in lines if line.scores[0] and not line.first["role"]]
+    kept.sort(key=lambda line: (-len({d for d, s in zip(datasets, line.scores, strict=True) if s}), merit(line)))
+    return sorted(kept[: top or DEFAULT_TOP], key=merit)
+
+
 def _fullest_name(board: Rows) -> str:
     """A zoo's "top1" may lead a ranking that the archive calls "Top 1 Accuracy"."""
     linked = {row["metric"] for row in board if row["attribution"] not in ("stated", "zoo", None)}
     return str(max(board[0]["board_metric"], *sorted(linked), "", key=len))
 
 
-def _lines(boards: list[Rows]) -> list[Line]:
-    """Each method's most trustworthy result, the best on the first metric first."""
-    results: dict[tuple[str, str | None], dict[str, Line]] = defaultdict(dict)
+def _model(row: Row) -> Model:
+    """Each paper's "Ours" is a model of its own."""
+    name = _name(row)
+    return parse(name).model, row["reporting_paper"] if points_nowhere(name) else row["origin_paper"]
+
+
+def _departures(board: Rows) -> dict[str, list[str]]:
+    """For each score, the settings in which it differs from most rows that state them."""
+    stated = {row["score_iri"]: settings.named(row["configuration"]) for row in board}
+    values: dict[str, Counter[str]] = defaultdict(Counter)
+    for name, value in (pair for own in stated.values() for pair in own.items()):
+        values[name][settings.value_key(value)] += 1
+    usual = {name: min(seen, key=lambda one: (not settings.is_nothing(one), -seen[one])) for name, seen in values.items()}
+    return {
+        score: [f"{name}: {value}" for name, value in own.items() if settings.departs(name, value, usual[name])]
+        for score, own in stated.items()
+    }
+
+
+def _lines(boards: Sequence[Rows]) -> dict[Model, Line]:
+    """Each model's plain run on one dataset: its origin's, and the one that most papers repeat."""
+    results: dict[Model, dict[str, Line]] = defaultdict(dict)
+    departures = {score: own for board in boards for score, own in _departures(board).items()}
+    first_printings = {row["score_iri"]: row for board in boards for row in board}
     for column, board in enumerate(boards):
         for row in (row for row in board if row["value"] is not None):
-            found = results[spelling(_name(row)), row["origin_paper"]]
+            found = results[_model(row)]
             line = found.setdefault(row["result_iri"], Line(_name(row), [None] * len(boards)))
             line.scores[column] = line.scores[column] or row
-    chosen = []
-    for found in results.values():
-        # They come in the order of the ranking, so of equals the best is taken.
-        line = min(
-            found.values(),
-            key=lambda one: (
-                not one.scores[0],
-                not is_own(one.first),
-                _TRUST.index(one.first["attribution"]),
-            ),
-        )
-        values = {one.scores[0]["value"] for one in found.values() if one.scores[0]}
-        chosen.append(line._replace(values=len(values)))
-    sign = 1 if boards[0][0]["direction"] == "lower" else -1
-    return sorted(chosen, key=lambda one: (not one.scores[0], sign * one.first["value"], one.name))
+
+    def standing(line: Line) -> tuple[object, ...]:
+        row = first_printings.get(line.first["repeats_iri"], line.first)
+        trust = trust_in(row["attribution"])
+        apart = len(departures[line.first["score_iri"]])
+        return not line.scores[0], not is_own(row), -row["repeated_by"], apart, trust, row is not line.first, row["line"] or 0
+
+    chosen = {}
+    for model, found in results.items():
+        line = min(found.values(), key=standing)
+        values = {one.scores[0]["scaled_value"] for one in found.values() if one.scores[0]}
+        printed = [row and first_printings.get(row["repeats_iri"], row) for row in line.scores]
+        conditions = "; ".join(departures[line.first["score_iri"]])
+        chosen[model] = Line(line.name, printed, len(values), conditions)
+    return dict(_each_number_once(chosen.items()))
+
+
+def _each_number_once(lines: Iterable[tuple[Model, Line]]) -> Iterable[tuple[Model, Line]]:
+    """ "Gopher" and "Gopher 280B" with one number are one line, under the name that says more."""
+    fullest_first = sorted(lines, key=lambda one: (-len(parse(one[1].name).size), len(one[1].name)))
+    first = {line.first["score_iri"]: (model, line) for model, line in reversed(fullest_first)}
+    return first.values()
+
+
+def _side_by_side(datasets: Sequence[dict[Model, Line]], widths: Sequence[int]) -> list[Line]:
+    lines = []
+    for model in sorted({model for own in datasets for model in own}, key=str):
+        found = [own.get(model) for own in datasets]
+        first = next(filter(None, found))
+        scores = [score for one, width in zip(found, widths, strict=True) for score in (one.scores if one else [None] * width)]
+        conditions = dict.fromkeys(one.conditions for one in found if one and one.conditions)
+        lines.append(first._replace(scores=scores, conditions="; ".join(conditions)))
+    return lines

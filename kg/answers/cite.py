@@ -9,20 +9,21 @@ from kg.answers.provenance import likeliest_first, rows_of, strongest
 from kg.graph import Graph
 from kg.identity import digest, short
 from kg.lexicon import words
-from kg.lexicon.papers import table_in
+from kg.lexicon.methods import parse
+from kg.lexicon.papers import first_surname
 from kg.rows import Row, Rows
 
 COLUMNS = (
-    "name paper title origin_basis key task origin_reason authors venue date arxiv doi".split()
-)
+    "name paper title origin_basis key task origin_reason authors venue date arxiv doi "
+    "origin_source origin_line origin_shown_in"
+).split()
 
 
 def reference(graph: Graph, paper: str) -> Row:
     """What is known of a paper, with a BibTeX key that depends on that paper alone."""
     rows = graph.ask("reference", paper=paper)
     row = rows[0] if rows else dict.fromkeys(rows.columns) | {"paper": paper}
-    first = (row["authors"] or "").split(" and ")[0]
-    surname = first.partition(",")[0] if "," in first else first.rpartition(" ")[2]
+    surname = first_surname(row["authors"] or "")
     titled = (
         word
         for word in re.findall(r"\w+", (row["title"] or "").casefold())
@@ -62,23 +63,38 @@ def cite(graph: Graph, names: Iterable[str]) -> Rows:
     found, notes = [], []
     for name in dict.fromkeys(names):
         rows = rows_of(graph, "provenance", name, False)
-        variants = graph.ask("variants", method=rows[0]["method"]) if rows else ()
-        origins = {paper: own for paper, own in likeliest_first(rows, variants).items() if paper}
-        found += [(name, paper, own) for paper, own in origins.items()]
-        notes += rows.notes
+        origins = _origins(graph, name, rows)
+        found += [(name, paper, shown) for paper, shown in origins.items()]
+        notes += rows.notes if rows or not origins else ()
         if rows and not origins:
             notes.append(f'Nothing shows which paper introduced "{name}". See `kg provenance`.')
         elif len(origins) > 1:
             notes.append(f'{len(origins)} methods are called "{name}". Choose by the task.')
     known, cited = references(graph, (paper for _, paper, _ in found)), Rows(COLUMNS, notes=notes)
-    for name, paper, own in found:
-        tasks = Counter(
-            task
-            for row in own
-            for task, on, _ in [(row["board"] or "").partition(" on ")]
-            if on and not table_in(task)
-        )
-        task = ", ".join(task for task, _ in tasks.most_common(2)) or None
-        row = strongest(own) | known[paper] | {"name": name, "task": task}
+    for name, paper, shown in found:
+        row = shown | known[paper] | {"name": name}
         cited.append({column: row[column] for column in COLUMNS})
     return cited
+
+
+def _origins(graph: Graph, name: str, rows: Rows) -> dict[str, Row]:
+    """The papers for a name, the likeliest first, each with the row that shows why."""
+    variants = graph.ask("variants", method=rows[0]["method"]) if rows else ()
+    origins = {}
+    for paper, own in likeliest_first(rows, variants).items():
+        tasks = Counter(row["task"] for row in own if row["task"])
+        task = ", ".join(task for task, _ in tasks.most_common(2)) or None
+        origins |= {paper: strongest(own) | {"task": task}} if paper else {}
+    parsed = parse(name)
+    keys = dict.fromkeys((parsed.key, *[parsed.lineage] * (not parsed.parts)))
+    voted = next((row for key in keys for row in graph.ask("name-origin", spelling=key)), None)
+    bases = {row["origin_basis"] for row in origins.values()}
+    if not voted or "corrected" in bases:
+        return origins
+    paper = voted["origin_paper"]
+    is_firm = voted["agreeing"] >= 2 or voted["origin_basis"] == "own-paper"
+    if origins and (not is_firm or ("recorded" in bases and voted["agreeing"] < 2)):
+        return origins
+    same = origins.get(paper, {"task": None})
+    shown = same if same.get("origin_basis") == "recorded" else same | voted
+    return {paper: shown} | {other: row for other, row in origins.items() if other != paper}

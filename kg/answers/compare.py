@@ -13,12 +13,12 @@ from kg.rows import Row, Rows
 COLUMNS = (
     "benchmark metric value_a value_b ahead comparability direction method_a method_b "
     "configuration_a configuration_b reporting_paper_a reporting_paper_b benchmark_iri metric_iri "
-    "attribution_a attribution_b"
+    "attribution_a attribution_b ranking protocol scaled_value_a scaled_value_b"
 ).split()
 # Past this many pairs on one ranking, only those with the same settings are listed.
 MOST_PAIRS = 2000
 _DOUBTS_SHOWN = 5
-_SIDED = ("value", "method", "configuration", "reporting_paper", "attribution")
+_SIDED = ("value", "scaled_value", "method", "configuration", "reporting_paper", "attribution")
 
 
 def compare(graph: Graph, a: str, b: str, variants: bool = False) -> Rows:
@@ -26,8 +26,9 @@ def compare(graph: Graph, a: str, b: str, variants: bool = False) -> Rows:
     notes = ours.notes + theirs.notes
     rankings: dict[str, tuple[list[Row], list[Row]]] = defaultdict(lambda: ([], []))
     for side, rows in enumerate((ours, theirs)):
-        for row in rows:
-            rankings[row["metric_iri"]][side].append(
+        scores = {row["score_iri"] for row in rows}
+        for row in (row for row in rows if row["repeats_iri"] not in scores):
+            rankings[row["ranking"]][side].append(
                 row | {"keyed": settings.keyed(row["configuration"])}
             )
     pairs = Rows(COLUMNS)
@@ -55,14 +56,14 @@ def compare(graph: Graph, a: str, b: str, variants: bool = False) -> Rows:
             settings.CLASSES.index(p["comparability"]),
             p["benchmark"],
             p["metric"],
-            -p["value_a"],
-            -p["value_b"],
+            -p["scaled_value_a"],
+            -p["scaled_value_b"],
         )
     )
     names = (a, b) if variants else (pairs[0]["method_a"], pairs[0]["method_b"])
     pairs.notes += [_tally(alike, count, *names) for alike, count in wins.items() if count] + notes
     doubted = [
-        n for ranking in sorted({p["metric_iri"] for p in pairs}) for n in doubts(graph, ranking)
+        n for ranking in sorted({p["ranking"] for p in pairs}) for n in doubts(graph, ranking)
     ]
     pairs.notes += doubted[:_DOUBTS_SHOWN]
     if len(doubted) > _DOUBTS_SHOWN:
@@ -81,11 +82,11 @@ def _like_for_like(left: list[Row], right: list[Row]) -> Iterator[tuple[Row, Row
 
 
 def _side_ahead(a: Row, b: Row) -> str | None:
-    if a["value"] == b["value"]:
+    if a["scaled_value"] == b["scaled_value"]:
         return "tie"
     if not a["direction"]:
         return None
-    return "a" if (a["value"] > b["value"]) == (a["direction"] == "higher") else "b"
+    return "a" if (a["scaled_value"] > b["scaled_value"]) == (a["direction"] == "higher") else "b"
 
 
 def _tally(alike: str, wins: Counter[str | None], a: str, b: str) -> str:

@@ -6,8 +6,9 @@ from itertools import groupby
 from kg.graph import Graph
 from kg.rows import Note, Topic
 
+SUSPECT = "The direction is suspect: "
 _LEADS = {
-    "suspect-direction": "The direction is suspect: ",
+    "suspect-direction": SUSPECT,
     "mixed-scale": "Fractions and percentages are mixed: ",
     "off-scale": "The leader is suspect: ",
 }
@@ -15,7 +16,7 @@ _SHOWN = 2
 
 
 def doubts(graph: Graph, ranking: str, metrics: Collection[str] | None = None) -> list[str]:
-    """`ranking` is its leading metric. With `metrics`, only the doubts about those."""
+    """With `metrics`, only the doubts about those."""
     rows = graph.ask("doubts", ranking=ranking)
     kept = (row for row in rows if metrics is None or row["metric_iri"] in metrics)
     notes: list[str] = []

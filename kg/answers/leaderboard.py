@@ -1,28 +1,42 @@
 """The ranking of one benchmark on one metric."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Mapping
+from math import inf
 from typing import NamedTuple
 
 from kg.answers import settings
+from kg.answers.caveats import caveats
 from kg.answers.doubts import doubts
-from kg.errors import NotFoundError, QueryError
+from kg.answers.metrics import choose_metric, metrics_of
+from kg.errors import NotFoundError
 from kg.graph import Graph
-from kg.identity import name_key
+from kg.lexicon.trust import is_published
 from kg.rows import Note, Row, Rows, Topic
+from kg.vocab import ID, KG
 
 COLUMNS = (
     "rank method value unit direction direction_basis role configuration reporting_paper result_id "
     "benchmark metric value_text spread date reporting_paper_title origin_paper origin_paper_title "
     "source line path benchmark_iri metric_iri method_iri result_iri evidence_iri attribution "
-    "origin_basis family board board_metric cited_paper matches_origin also_in"
+    "origin_basis family board board_metric cited_paper matches_origin also_in dataset split "
+    "protocol ranking scaled_value measure_reason conditions first_printed_in repeated_by score_iri "
+    "repeats_iri"
 ).split()
+# The columns that come from the ranking itself, with their terms.
+_SHARED = {
+    **{"board": "rankingName", "board_metric": "metricName", "direction": "better"},
+    **{"direction_basis": "betterBasis", "dataset": "datasetName", "split": "split"},
+    "protocol": "protocolName",
+}
+_MEMBERS_NAMED = 3
 
 
 class Selection(NamedTuple):
     """Which rows to rank. `sources` are IRIs, and `as_recorded` joins nothing.
 
-    With `once`, a number that two sources repeat is one row.
+    With `once`, a number that several sources print is one row. `published` keeps the numbers that
+    a paper reports, and `ablations` adds the rows that would else stay with their table.
     """
 
     where: Mapping[str, object] = {}
@@ -30,174 +44,174 @@ class Selection(NamedTuple):
     sources: Collection[str] | None = None
     as_recorded: bool = False
     once: bool = True
+    published: bool = False
+    ablations: bool = False
+    top: int | None = None
 
 
 def leaderboard(
     graph: Graph, benchmark: str, metric: str | None = None, selection: Selection | None = None
 ) -> Rows:
+    """`benchmark` is the IRI of a benchmark, or that of a ranking."""
     selection = selection or Selection()
+    if is_ranking(benchmark):
+        return _ranking(graph, benchmark, None, selection)
     metrics = metrics_of(graph, benchmark, selection.as_recorded)
     if not metrics and metric is None:
         return Rows(COLUMNS, notes=["This benchmark has no metric, so nothing is ranked."])
     chosen = choose_metric(graph, benchmark, metrics, metric)
     parts = [row for row in metrics if row["board_metric_iri"] == chosen["board_metric_iri"]]
-    parts = [chosen] if selection.as_recorded else parts
-    about = {
-        row["metric_iri"]: row
-        for member in {part["benchmark_iri"] for part in parts}
-        for row in graph.ask("metrics", benchmark=member)
-    }
-    chosen = about[chosen["metric_iri"]] | chosen
-    if not any(part["scores"] for part in parts):
-        place = f" They are at {chosen['url']}" if chosen["url"] else ""
-        note = f"{chosen['metric']} is declared, but no source gives values for it.{place}"
-        return Rows(COLUMNS, notes=[note])
-    found = [row for part in parts for row in _scores(graph, part, selection.sources)]
-    kept, notes = _filtered([row for row in found if row["metric"]], selection.where)
-    kept = [
-        about[row["metric_iri"]] | row for row in kept if selection.references or not row["role"]
-    ]
-    kept = [row | {"also_in": None} for row in kept]
-    ordered = ranked(
-        _once(kept) if selection.once and not selection.as_recorded else kept, chosen["direction"]
-    )
-    rows = [{column: row[column] for column in COLUMNS} for row in ordered]
+    parts = [chosen] if selection.as_recorded or chosen["scores"] else parts
+    if not (scored := next((part for part in parts if part["scores"]), None)):
+        declared = graph.ask("metrics", benchmark=chosen["benchmark_iri"])
+        url = next(row["url"] for row in declared if row["metric_iri"] == chosen["metric_iri"])
+        note = f"{chosen['metric']} is declared, but no source gives values for it."
+        return Rows(COLUMNS, notes=[f"{note} They are at {url}" if url else note])
+    first, *others = _likeliest_first(graph.ask("rankings-with", recorded=scored["metric_iri"]), selection)
+    recorded = scored["metric_iri"] if selection.as_recorded else None
+    rows = _ranking(graph, first["ranking"], recorded, selection)
+    if protocols := sorted({row["protocol"] or "none" for row in others if row["standing"]}):
+        said = f"Other rows of this column are ranked under the protocol {', '.join(protocols)}."
+        rows.notes += [] if recorded else [Note.on(Topic.OTHER_RANKINGS, said)]
+    return rows
+
+
+def is_ranking(iri: str) -> bool:
+    return iri.startswith(f"{ID}ranking/")
+
+
+def _likeliest_first(rankings: list[Row], selection: Selection) -> list[Row]:
+    """A column's rows may be of several protocols. A filter on the shots picks its own."""
+    wanted = settings.protocol_in(selection.where)
+    return sorted(rankings, key=lambda row: (bool(wanted) and row["protocol"] != wanted, row["standing"] or inf))
+
+
+def _ranking(graph: Graph, ranking: str, recorded: str | None, selection: Selection) -> Rows:
+    """With `recorded`, the scores of that one metric, whichever rankings they are on."""
+    about = described(graph, ranking)
+    found = _scores(graph, ranking, recorded, selection, about["direction"])
+    members = graph.ask("ranking-members", ranking=ranking)
+    members = [row for row in members if recorded in (None, row["metric_iri"])]
+    kept, notes = _filtered(_from_sources(graph, found, members, selection.sources), selection.where)
+    kept = [row for row in kept if _is_selected(row, selection)]
+    counted = _once(kept, selection.once and not recorded)
+    ordered = ranked([about | row for row in counted], about["direction"])[: selection.top]
+    rows = [{c: row[c] for c in COLUMNS} for row in ({"conditions": settings.conditions_of(r)} | r for r in ordered)]
     if not rows and not notes:
         notes.append("No row of this ranking passes the filter.")
-    if empty := len({row["result_iri"] for row in found if not row["metric"]}):
+    boards = sorted({row["benchmark_iri"] for row in members if not row["is_table"]})
+    if empty := sum(graph.ask("valueless", benchmark=one)[0]["results"] for one in boards):
         notes.append(f"Results with no value at all are left out ({empty} here).")
-    notes += _joined(parts, about) + _caveats(chosen, rows, bool(selection.where))
-    notes += doubts(graph, chosen["board_metric_iri"], {part["metric_iri"] for part in parts})
-    for member in sorted({part["benchmark_iri"] for part in parts}):
+    metrics = {row["metric_iri"] for row in members}
+    notes += _joined(members) + caveats(about, rows, bool(selection.where))
+    notes += doubts(graph, ranking, metrics)
+    for member in boards:
         notes += [
             Note.on(Topic.DOUBT, f"Coverage is partial: {row['message']}")
             for row in graph.ask("audit/partial-coverage", benchmark=member)
-            if row["subject_iri"] in {part["metric_iri"] for part in parts}
+            if row["subject_iri"] in metrics
         ]
     return Rows(COLUMNS, rows, notes)
 
 
-def metrics_of(graph: Graph, benchmark: str, as_recorded: bool = False) -> list[Row]:
-    """Every recorded metric on a benchmark's board, or only the benchmark's own."""
-    rows = graph.ask("board-metrics", benchmark=benchmark)
-    return [row for row in rows if not as_recorded or row["benchmark_iri"] == benchmark]
+def described(graph: Graph, ranking: str) -> Row:
+    """The columns that all of a ranking's rows share."""
+    said = {row["property"].removeprefix(KG): row["value"] for row in graph.ask("describe", node=ranking)}
+    if not said:
+        raise NotFoundError(f"No ranking has the IRI {ranking}. See `kg query rankings`.")
+    return {column: said.get(term) for column, term in _SHARED.items()}
 
 
-def choose_metric(graph: Graph, benchmark: str, metrics: list[Row], asked: str | None) -> Row:
-    """Of several names for one ranking, the benchmark's own comes first."""
-    metrics = sorted(metrics, key=lambda row: row["benchmark_iri"] != benchmark)
-    if asked is None:
-        main = [row["metric_iri"] for row in graph.ask("main-metric", benchmark=benchmark)]
-        return next(
-            (row for iri in main for row in metrics if row["metric_iri"] == iri), metrics[0]
-        )
-    found = [row for row in metrics if asked in (row["metric"], row["metric_iri"])]
-    found = found or [row for row in metrics if name_key(row["metric"]) == name_key(asked)]
-    if not found:
-        from kg.lexicon.aliases import alias_key
-
-        wanted = alias_key("metric", asked)
-        found = [row for row in metrics if alias_key("metric", row["metric"]) == wanted]
-    own = [row for row in found if row["benchmark_iri"] == benchmark] or found
-    if len({row["board_metric_iri"] for row in own}) == 1:
-        return own[0]
-    listed = dict.fromkeys(row["metric" if found else "board_metric"] for row in found or metrics)
-    names = ", ".join(f'"{name}"' for name in listed) or "none"
-    if found:
-        raise QueryError(f'"{asked}" could be any of {names}. Give it in its own letter case.')
-    raise NotFoundError(f'This benchmark has no metric "{asked}". Its metrics: {names}.')
+def _scores(
+    graph: Graph, ranking: str, recorded: str | None, selection: Selection, direction: str | None
+) -> list[Row]:
+    if recorded:
+        return graph.ask("ranked", by=f"{KG}metric", of=recorded)
+    is_unfiltered = selection == Selection(top=selection.top, references=selection.references)
+    bounds = _bounds(graph, ranking, selection.top, direction) if is_unfiltered else {}
+    rows = graph.ask("ranked", of=ranking, **bounds)
+    return [*rows, *(graph.ask("ranked", by=f"{KG}ablationOf", of=ranking) if selection.ablations else ())]
 
 
-def _scores(graph: Graph, part: Row, sources: Collection[str] | None) -> list[Row]:
-    rows = graph.ask("results", benchmark=part["benchmark_iri"], metric=part["metric"])
+def _bounds(graph: Graph, ranking: str, top: int | None, direction: str | None) -> dict[str, float]:
+    """The value that the last of the best few has, so that the rest need not be fetched."""
+    if not top:
+        return {}
+    rows = graph.ask("standings", ranking=ranking)
+    values = [row["scaled_value"] for row in rows if not row["repeats_iri"] and not row["role"]]
+    values.sort(reverse=direction != "lower")
+    return {"most" if direction == "lower" else "least": values[top - 1]} if len(values) > top else {}
+
+
+def _is_selected(row: Row, selection: Selection) -> bool:
+    is_yardstick = row["role"] not in (None, "ablation")
+    return (is_published(row) or not selection.published) and (selection.references or not is_yardstick)
+
+
+def _from_sources(
+    graph: Graph, rows: list[Row], members: list[Row], sources: Collection[str] | None
+) -> list[Row]:
     if sources is None:
         return rows
     places = {
         place["score_iri"]: place
+        for member in members
         for source in sorted(sources)
-        for place in graph.ask("scores-from", recorded=part["metric_iri"], source=source)
+        for place in graph.ask("scores-from", recorded=member["metric_iri"], source=source)
     }
     return [row | places[row["score_iri"]] for row in rows if row["score_iri"] in places]
 
 
-def _once(rows: list[Row]) -> list[Row]:
-    """A number that another source repeats is shown once, and `also_in` names that source."""
-    shown = {row["score_iri"] for row in rows}
-    repeated: dict[str, set[str]] = defaultdict(set)
+def _once(rows: list[Row], hides_repeats: bool) -> list[Row]:
+    """A number is shown at its first printing, with the sources and papers that repeat it."""
+    shown = {row["score_iri"] for row in rows} if hides_repeats else set()
+    repeats: dict[str, list[Row]] = defaultdict(list)
     for row in rows:
-        repeated[row["repeats_iri"]].add(row["source"])
-    return [
-        row | {"also_in": ", ".join(sorted(repeated[row["score_iri"]])) or None}
-        for row in rows
-        if row["repeats_iri"] not in shown
-    ]
+        repeats[row["repeats_iri"]].append(row)
+    counted = []
+    for row in (row for row in rows if row["repeats_iri"] not in shown):
+        later = repeats.get(row["score_iri"], [])
+        papers = {one["reporting_paper"] for one in later if one["attribution"] != "zoo"}
+        also_in = ", ".join(sorted({one["source"] for one in later})) if hides_repeats else ""
+        count = len(papers - {row["reporting_paper"], None})
+        counted.append(row | {"also_in": also_in or None, "repeated_by": count})
+    return counted
 
 
-def _joined(parts: list[Row], about: Mapping[str, Row]) -> list[str]:
-    names = [
-        f"{part['metric']} on {about[part['metric_iri']]['benchmark']} ({part['scores']:,})"
-        for part in parts
-        if part["scores"]
-    ]
-    more = f"; and {len(names) - 3} more" if len(names) > 3 else ""
-    return [f"This ranking joins {'; '.join(names[:3])}{more}."] if len(names) > 1 else []
+def _joined(members: list[Row]) -> list[str]:
+    names = [f"{row['metric']} on {row['benchmark']} ({row['scores']:,})" for row in members]
+    if len(names) > _MEMBERS_NAMED and any(row["is_table"] for row in members):
+        tables = sum(row["is_table"] for row in members)
+        names = [name for name, row in zip(names, members, strict=True) if not row["is_table"]]
+        names = [*names[:_MEMBERS_NAMED], f"{tables} columns of papers' tables"]
+        return [f"This ranking joins {'; '.join(names)}."]
+    more = f"; and {len(names) - _MEMBERS_NAMED} more" if len(names) > _MEMBERS_NAMED else ""
+    return [f"This ranking joins {'; '.join(names[:_MEMBERS_NAMED])}{more}."] if len(names) > 1 else []
 
 
 def ranked(rows: list[Row], direction: str | None) -> list[Row]:
-    """Best first, with ties sharing a rank. Values that are no number come last, with none."""
+    """Best first, with ties sharing a rank. "Human", and what is no number, come last with none."""
     sign = 1 if direction == "lower" else -1
-    ordered = sorted(rows, key=lambda row: (row["value"] is None, sign * (row["value"] or 0)))
+
+    def is_unranked(row: Row) -> bool:
+        return row["scaled_value"] is None or row["role"] == "reference"
+
+    ordered = sorted(rows, key=lambda row: (is_unranked(row), row["value"] is None, sign * (row["scaled_value"] or 0)))
     ranks: dict[float, int] = {}
     for place, row in enumerate(ordered, 1):
-        has_rank = direction and row["value"] is not None
-        row["rank"] = ranks.setdefault(row["value"], place) if has_rank else None
+        has_rank = direction and not is_unranked(row)
+        row["rank"] = ranks.setdefault(row["scaled_value"], place) if has_rank else None
     return ordered
 
 
 def _filtered(rows: list[Row], where: Mapping[str, object]) -> tuple[list[Row], list[str]]:
     if not where:
         return rows, []
-    wanted = {name_key(name): settings.value_key(str(value)) for name, value in where.items()}
+    wanted = {settings.key_of(name): settings.value_key(str(value)) for name, value in where.items()}
     kept = [row for row in rows if wanted.items() <= settings.keyed(row["configuration"]).items()]
     if kept:
         return kept, []
-    known = {f"{k}={v}" for row in rows for k, v in settings.recorded(row["configuration"]).items()}
+    known = {f"{k}={v}" for row in rows for k, v in settings.named(row["configuration"]).items()}
     return [], [
         f"No result has those settings. Recorded here: {', '.join(sorted(known)[:20]) or 'none'}."
     ]
-
-
-def _caveats(metric: Row, rows: list[Row], is_filtered: bool) -> list[str]:
-    notes = []
-    if not metric["direction"]:
-        why = "Sources disagree on" if metric["direction_basis"] else "Nothing says"
-        notes.append(
-            f"{why} which way is better on {metric['metric']}, so there are no ranks. "
-            "A [[direction]] correction settles it."
-        )
-    # A zoo records each model's own name as a setting, which is no condition of the run.
-    conditions = [settings.keyed(row["configuration"]) for row in rows]
-    conditions = [{k: v for k, v in one.items() if k != "model"} for one in conditions]
-    configurations = {frozenset(one.items()) for one in conditions}
-    values: dict[str, set[str]] = defaultdict(set)
-    for name, value in (setting for one in configurations for setting in one):
-        values[name].add(value)
-    uses = Counter(name for one in conditions for name in one)
-    common = sorted(values, key=lambda name: (-uses[name], name))
-    differing = [name for name in common if len(values[name]) > 1]
-    # Once the user has filtered, only a setting that has two values is still worth a warning.
-    if differing or (len(configurations) > 1 and not is_filtered):
-        unrecorded = sum(not one for one in conditions)
-        notes.append(
-            f"Configurations differ: {len(configurations - {frozenset()})} recorded among "
-            f"{len(rows)} rows{f', and none for {unrecorded} of them' if unrecorded else ''}. "
-            f"Filter by a setting ({', '.join((differing or common)[:4])}) to "
-            "compare like with like."
-        )
-    if unparsed := sum(row["value"] is None for row in rows):
-        notes.append(f"Values that are not one number have no rank ({unparsed} here).")
-    if doubled := len(rows) - len({(row["result_iri"], row["metric_iri"]) for row in rows}):
-        notes.append(
-            f"Where sources give a result two values, both are shown ({doubled} extra here)."
-        )
-    return notes

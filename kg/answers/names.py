@@ -30,6 +30,16 @@ def nearest(graph: Graph, name: str) -> tuple[list[str], list[str]]:
     return [], []
 
 
+def other_spellings(graph: Graph, name: str) -> list[str]:
+    """For a model of one size, its other names: "LLaMA-7B" and "LLaMA (7B)" for "LLaMA 7B"."""
+    from kg.lexicon.methods import parse
+
+    if not (parsed := parse(name)).size:
+        return []
+    names = {name_key(row["method"]): row["method"] for row in graph.ask("methods-of-model", model=parsed.model)}
+    return [spelled for key, spelled in names.items() if key != name_key(name)]
+
+
 def variants_of(graph: Graph, names: list[str]) -> dict[str, set[str]]:
     """The other names in these methods' families, each with the IRIs that belong."""
     found: dict[str, set[str]] = {}

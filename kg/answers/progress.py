@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 
+from kg.answers.scopes import Scope
 from kg.graph import Graph
 from kg.rows import Row, Rows
 
@@ -13,14 +14,15 @@ COLUMNS = (
 
 
 def _merit(row: Row) -> float:
-    return float(row["value"] if row["direction"] == "higher" else -row["value"])
+    value = float(row.get("scaled_value", row["value"]))
+    return value if row["direction"] == "higher" else -value
 
 
 def record_setters(rows: Iterable[Row]) -> list[Row]:
     """The dated rows that beat every earlier one, oldest first. Ties on one day all count."""
     records: list[Row] = []
     dated = sorted(
-        (row for row in rows if row["date"] and row["direction"]), key=lambda r: r["date"]
+        (row for row in rows if row["date"] and row["direction"] and row.get("role") != "reference"), key=lambda r: r["date"]
     )
     for _, group in groupby(dated, lambda row: row["date"]):
         best = max(map(_merit, that_day := list(group)))
@@ -29,16 +31,18 @@ def record_setters(rows: Iterable[Row]) -> list[Row]:
     return records
 
 
-def progress(graph: Graph, benchmarks: set[str] | None) -> Rows:
+def progress(graph: Graph, scope: Scope | None) -> Rows:
     """A benchmark's last year is the one up to its latest dated result."""
-    if benchmarks is not None:
+    boards: set[str] = set()
+    if scope:
         every = graph.ask("benchmarks")
-        benchmarks = {row["board_iri"] for row in every if row["benchmark_iri"] in benchmarks}
+        boards = {row["board_iri"] for row in every if row["benchmark_iri"] in scope.benchmarks}
     rankings: dict[str, list[Row]] = defaultdict(list)
     for row in graph.ask("view-progress"):
-        if benchmarks is None or row["benchmark_iri"] in benchmarks:
-            rankings[row["metric_iri"]].append(row)
-    fullest = {rows[0]["benchmark_iri"]: rows for rows in sorted(rankings.values(), key=len)}
+        if not scope or row["benchmark_iri"] in boards or row["ranking"] in scope.rankings:
+            rankings[row["ranking"]].append(row)
+    by_size = sorted(rankings.values(), key=len)
+    fullest = {(rows[0]["benchmark_iri"], rows[0]["benchmark"]): rows for rows in by_size}
     found = Rows(COLUMNS)
     for rows in fullest.values():
         best = min(rows, key=lambda row: (-_merit(row), row["date"] or "~"))

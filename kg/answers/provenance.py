@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from kg.answers.names import nearest, variants_of
+from kg.answers.names import nearest, other_spellings, variants_of
 from kg.answers.resolve import unknown_methods
+from kg.answers.scopes import scope_of
 from kg.graph import Graph
 from kg.identity import name_key
 from kg.rows import Note, Row, Rows, Topic
@@ -39,6 +40,9 @@ class Origin(NamedTuple):
 def rows_of(graph: Graph, template: str, name: str, variants: bool) -> Rows:
     """A template's rows for a name, or for its nearest spelling, and for its variants if asked."""
     rows, names = graph.ask(template, method=name), [name]
+    for other in other_spellings(graph, name):
+        rows += graph.ask(template, method=other)
+        names.append(other)
     if not rows and not graph.ask("methods-named", method=name):
         names, notes = nearest(graph, name)
         rows += (row for other in names for row in graph.ask(template, method=other))
@@ -48,8 +52,12 @@ def rows_of(graph: Graph, template: str, name: str, variants: bool) -> Rows:
     return rows
 
 
-def provenance(graph: Graph, method: str, variants: bool = False) -> Rows:
+def provenance(graph: Graph, method: str, variants: bool = False, benchmark: str | None = None) -> Rows:
     rows = rows_of(graph, "provenance", method, variants)
+    if rows and (scope := scope_of(graph, None, benchmark, whole_dataset=True)):
+        kept = [r for r in rows if r["ranking"] in scope.rankings or r["benchmark_iri"] in scope.benchmarks]
+        missing = [] if kept else [f'"{method}" has no number on {benchmark}.']
+        rows = Rows(rows.columns, kept, rows.notes + missing)
     origins = {row["origin_paper"] for row in rows} - {None}
     if len(origins) > 1:
         said = (
@@ -87,7 +95,14 @@ def likeliest_first(rows: Iterable[Row], variants: Iterable[Row]) -> dict[str | 
 
 
 def strongest(rows: Iterable[Row]) -> Row:
-    return min(rows, key=lambda row: BASES.index(row["origin_basis"]))
+    """Of the inferred bases, the paper's own words are the best to show."""
+
+    def order(row: Row) -> tuple[bool, bool, int]:
+        is_inferred = row["origin_basis"] not in ("corrected", "recorded")
+        is_in_its_words = row["origin_basis"] == "own-paper" and bool(row["origin_line"])
+        return is_inferred, not is_in_its_words, BASES.index(row["origin_basis"])
+
+    return min(rows, key=order)
 
 
 def by_origin(ask: Callable[..., Rows], method: str, rows: Rows) -> list[Origin]:

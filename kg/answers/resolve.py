@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from kg import templates
+from kg.answers import datasets
 from kg.errors import NotFoundError, QueryError
 from kg.graph import Graph
 from kg.identity import name_key, page_iri, paper_iri, short, unshort
@@ -16,6 +18,10 @@ _CHOICES_SHOWN = 20
 def ask(graph: Graph, template: Template, given: Mapping[str, object]) -> Rows:
     """Run a template, taking a benchmark or a paper as people write them."""
     values = dict(given)
+    if template.name == "best-over-time" and (text := values.get("benchmark")):
+        metric = values.get("metric")
+        if main := datasets.main_ranking(graph, str(text), datasets.Asked(metric and str(metric))):
+            values |= {"benchmark": main.iri, "metric": metric or ""}
     for name, find in (("benchmark", benchmark), ("paper", paper)):
         parameter = template.parameters.get(name)
         if parameter and parameter.type == "iri" and values.get(name) is not None:
@@ -54,7 +60,7 @@ def _is_bundled(template: Template) -> bool:
     return template.name in templates.names() and template is templates.bundled(template.name)
 
 
-def _near(graph: Graph, text: str, kind: str) -> str:
+def near(graph: Graph, text: str, kind: str) -> str:
     # Imported only when a name is not found, which keeps the usual answer quick.
     from kg.answers.search import Index
 
@@ -65,7 +71,7 @@ def _near(graph: Graph, text: str, kind: str) -> str:
 def unknown_methods(graph: Graph, *names: str) -> list[str]:
     """A note for each of the names that no method bears."""
     return [
-        f'No method is named "{name}".{_near(graph, name, "method")}'
+        f'No method is named "{name}".{near(graph, name, "method")}'
         for name in names
         if not graph.ask("methods-named", method=name)
     ]
@@ -78,11 +84,19 @@ def benchmark(graph: Graph, text: str) -> str:
             raise NotFoundError(f"No benchmark has the IRI {iri}. See `kg query benchmarks`.")
         return iri
     found = graph.ask("benchmarks-named", name=text) or _however_spelled(graph, text)
+    if len(found) != 1 and (main := datasets.main_ranking(graph, text, datasets.Asked())):
+        if main.board:
+            return main.board
+        if not found:
+            raise QueryError(
+                f'Only papers\' tables are on "{text}", so it has no one benchmark. '
+                "See `kg leaderboard` or `kg query rankings`."
+            )
     found = found or _with_words(graph, name_key(text).split())
     if len(found) == 1:
         return str(found[0]["benchmark_iri"])
     if not found:
-        raise NotFoundError(f'No benchmark matches "{text}".{_near(graph, text, "benchmark")}')
+        raise NotFoundError(f'No benchmark matches "{text}".{near(graph, text, "benchmark")}')
     boards = _by_board(graph, {row["benchmark_iri"] for row in found})
     if len(boards) == 1:
         return boards[0][2]
@@ -92,6 +106,24 @@ def benchmark(graph: Graph, text: str) -> str:
             f"{name} ({size:,} result{'s' * (size != 1)})  {iri}" for size, name, iri in boards
         )
     )
+
+
+class Target(NamedTuple):
+    """What is to be ranked: a ranking, or a benchmark on some metric."""
+
+    iri: str
+    metric: str | None
+    notes: list[str]
+
+
+def ranking(graph: Graph, text: str, asked: datasets.Asked, as_recorded: bool = False) -> Target:
+    """A dataset's name gives its main ranking. Anything else names a benchmark."""
+    if not as_recorded and (main := datasets.main_ranking(graph, text, asked)):
+        return Target(main.iri, None, main.notes)
+    iri = benchmark(graph, text)
+    if asked.protocol or asked.split:
+        return Target(datasets.beside(graph, iri, asked), None, [])
+    return Target(iri, asked.metric, [])
 
 
 def _by_board(graph: Graph, benchmarks: set[str]) -> list[tuple[int, str, str]]:
@@ -163,25 +195,5 @@ def paper(graph: Graph, text: str) -> str:
     if len(found) == 1:
         return found[0]
     if not found:
-        raise NotFoundError(f'No paper is "{text}".{_near(graph, text, "paper")}')
+        raise NotFoundError(f'No paper is "{text}".{near(graph, text, "paper")}')
     raise QueryError(f'{len(found)} papers go by "{text}". Give one IRI:{choices(found)}')
-
-
-def scope(graph: Graph, task: str | None, board: str | None) -> set[str] | None:
-    """The benchmarks of a task and its subtasks, or one benchmark. None stands for all."""
-    chosen = None if board is None else {benchmark(graph, board)}
-    # A name stands for every benchmark that is joined to it, and an IRI for that one alone.
-    if chosen and not page_iri(unshort((board or "").strip(), "sota")):
-        chosen |= {row["benchmark_iri"] for row in graph.ask("board", benchmark=min(chosen))}
-    if task is None:
-        return chosen
-    tasks, key, iri = graph.ask("tasks"), name_key(task), unshort(task, "sota")
-    wanted = {
-        row["task_iri"] for row in tasks if name_key(row["task"]) == key or row["task_iri"] == iri
-    }
-    if not wanted:
-        raise NotFoundError(f'No task is named "{task}".{_near(graph, task, "task")}')
-    while below := {row["task_iri"] for row in tasks if row["parent_iri"] in wanted} - wanted:
-        wanted |= below
-    boards = {row["benchmark_iri"] for row in graph.ask("benchmarks") if row["task_iri"] in wanted}
-    return boards if chosen is None else boards & chosen

@@ -15,7 +15,7 @@ from kg.lexicon.aliases import alias_key, squeezed
 from kg.rows import Row, Rows
 
 TEXT_LIMIT = 500
-_KINDS = ("method", "benchmark", "task", "paper")
+_KINDS = ("dataset", "method", "benchmark", "task", "paper")
 _COLUMNS = ("kind", "label", "iri", "results")
 _SPLIT = re.compile(r"(?i)[ (]+(?:test(?:-dev)?|val|minival|dev)\)?$")
 
@@ -79,7 +79,14 @@ class Index:
             row | {"results": sizes.get(row["iri"]), "dataset": datasets.get(row["iri"])}
             for row in graph.ask("names")
         )
-        return cls([*named, *papers])
+        # A dataset that is one leaderboard and no more is found as that benchmark.
+        measured = (
+            {"kind": "dataset", "label": row["dataset"], "iri": row["dataset_iri"]}
+            | {"results": row["scores"], "dataset": row["dataset"]}
+            for row in graph.ask("datasets")
+            if row["rankings"] > row["boards"]
+        )
+        return cls([*measured, *named, *papers])
 
     def _matches(self, word: str) -> dict[str, int]:
         """Names that hold the word, with a cost: whole, as a start, inside, or mistyped."""

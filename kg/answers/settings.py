@@ -2,9 +2,12 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from kg.identity import name_key
+from kg.lexicon.catalogue import condition_named
+from kg.lexicon.headings import read
+from kg.parsing.values import is_placeholder
 from kg.rows import Row
 
 CLASSES = ("same", "compatible", "unknown", "different")
@@ -15,17 +18,50 @@ def recorded(configuration: str | None) -> dict[str, str]:
     return dict(json.loads(configuration)) if configuration else {}
 
 
+def named(configuration: str | None) -> dict[str, str]:
+    """With each condition under its one name: "img_size" and "input size" are "image size"."""
+    return {condition_named(name) or name: value for name, value in recorded(configuration).items()}
+
+
+def key_of(name: str) -> str:
+    return name_key(condition_named(name) or name)
+
+
+def protocol_in(where: Mapping[str, object]) -> str | None:
+    """A filter such as shots=5 names a protocol."""
+    return next((f"{value}-shot" for name, value in where.items() if key_of(name) == "shots"), None)
+
+
+def conditions_of(row: Row) -> str | None:
+    """A score's settings, and what its column's header adds to them."""
+    return "; ".join(filter(None, (in_words(row["configuration"]), row["condition"]))) or None
+
+
 def in_words(configuration: str | None) -> str:
-    return "; ".join(f"{name}: {value}" for name, value in recorded(configuration).items())
+    return "; ".join(f"{name}: {value}" for name, value in named(configuration).items())
 
 
 def value_key(value: str) -> str:
-    """Letter case does not tell two values apart, nor does the ".0" that a spreadsheet adds."""
-    return re.sub(r"^(-?\d+)\.0+$", r"\1", name_key(value))
+    """Letter case does not tell two values apart, nor does the ".0" that a spreadsheet adds.
+
+    An image of 224×224 is one of 224.
+    """
+    square = re.sub(r"^(\d+)(?:\^2|²| ?[x×] ?\1)$", r"\1", name_key(value))
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", square)
+
+
+def is_nothing(value: str) -> bool:
+    return is_placeholder(value) or name_key(value) in ("no", "✗", "false", "off")
+
+
+def departs(name: str, value: str, usual: str) -> bool:
+    """Whether a setting sets a run apart. A zoo's model name, or a label such as "Ours", does not."""
+    is_a_label = name == "section" and not read(value).named
+    return value_key(value) != usual and name != "model" and not is_a_label and not is_nothing(value)
 
 
 def keyed(configuration: str | None) -> dict[str, str]:
-    return {name_key(name): value_key(value) for name, value in recorded(configuration).items()}
+    return {key_of(name): value_key(value) for name, value in recorded(configuration).items()}
 
 
 def comparability(a: dict[str, str], b: dict[str, str]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from itertools import groupby
 
-from kg.answers.leaderboard import choose_metric, metrics_of
+from kg.answers.metrics import choose_metric, metrics_of
 from kg.answers.progress import record_setters
 from kg.errors import QueryError
 from kg.graph import Graph
@@ -11,6 +11,7 @@ from kg.rows import Row, Rows
 
 
 def _records(rows: Rows) -> Rows:
+    rows = Rows(rows.columns, (row for row in rows if row.get("role") != "reference"))
     records = record_setters(rows)
     notes = []
     if rows and not rows[0]["direction"]:

@@ -161,7 +161,7 @@ def progress(kg: KnowledgeGraph, output: Output, top: int | None, **scope: Any) 
 )
 @click.option(
     "--view",
-    type=click.Choice(["paper-method", "papers", "methods"], case_sensitive=False),
+    type=click.Choice(["paper-method", "papers", "methods", "numbers"], case_sensitive=False),
     default="paper-method",
     show_default=True,
     help="Which nodes and edges.",

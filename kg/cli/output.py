@@ -148,3 +148,20 @@ class Terminal(Watcher):
 
     def progress(self) -> AbstractContextManager[Callable[[int, int], None]]:
         return progress_bar("Rebuilding")
+
+
+def choosing_a_ranking(command: Callable[..., None]) -> Callable[..., None]:
+    """The flags with which `leaderboard` and `table` choose among a dataset's numbers."""
+    for option in (
+        click.option("--protocol", help='Such as 5-shot or linear-probe. "none" is the plain one.'),
+        click.option("--split", help="Such as test or validation."),
+        click.option(
+            "--where",
+            metavar="KEY=VALUE",
+            multiple=True,
+            callback=pairs,
+            help="Only rows with this setting. Repeat it.",
+        ),
+    ):
+        command = option(command)
+    return command

@@ -9,7 +9,7 @@ import click
 
 from kg import templates
 from kg.api import KnowledgeGraph
-from kg.cli.output import Output, pairs, prints_rows, say, write
+from kg.cli.output import Output, choosing_a_ranking, pairs, prints_rows, say, write
 from kg.errors import QueryError
 from kg.graph import TripleRows
 from kg.rows import Rows, Topic, notes_on
@@ -41,30 +41,38 @@ def _ranking(rows: Rows) -> Iterable[str]:
 @click.command(short_help="Say who introduced a method, and who reported its numbers.")
 @click.argument("method")
 @_variants
+@click.option("--benchmark", help="Only the numbers on this dataset or benchmark.")
 @click.option("--all", "everything", is_flag=True, help="List every number, however many.")
 @prints_rows()
 def provenance(
-    kg: KnowledgeGraph, output: Output, method: str, variants: bool, everything: bool
+    kg: KnowledgeGraph, output: Output, method: str, variants: bool, benchmark: str | None, everything: bool
 ) -> None:
     """Say who introduced a method, and who reported each of its numbers.
 
-    Without --format this is a summary of about one screen, grouped by origin paper.
+    Without --format this is a summary of about one screen, with the origin, and then the rankings
+    on which most papers report the method.
 
     \b
     Example:
       kg provenance NPO
     """
-    rows = kg.provenance(method, variants=variants)
+    rows = kg.provenance(method, variants=variants, benchmark=benchmark)
     if not rows or output.format or output.columns:
         output.show(rows, _main_columns(templates.bundled("provenance"), rows, output))
         return
-    from kg.answers.provenance import by_origin
+    from kg.answers.provenance import Origin, by_origin
+    from kg.answers.reports import Report, reports_of
+    from kg.answers.scopes import scope_of
     from kg.display.provenance import summary
 
-    for note in notes_on(rows, Topic.OTHER_NAME):
-        say(note)
+    say(*(notes := notes_on(rows, Topic.OTHER_NAME)))
     origins = by_origin(kg.query, method, rows)
-    write(summary(origins, kg.query, everything or variants))
+    scope = scope_of(kg._graph(), None, benchmark, whole_dataset=True)
+
+    def reports(origin: Origin) -> list[Report]:
+        return reports_of(kg._graph(), origin.best["method"] if notes else method, origin.paper, scope and scope.rankings)
+
+    write(summary(origins, kg.query, None if everything or variants else reports))
 
 
 @click.command()
@@ -98,14 +106,11 @@ def search(kg: KnowledgeGraph, output: Output, text: tuple[str, ...], limit: int
     callback=_one_metric,
     help="Default: the one that the benchmark's page shows, or its first.",
 )
-@click.option(
-    "--where",
-    metavar="KEY=VALUE",
-    multiple=True,
-    callback=pairs,
-    help="Only rows with this setting. Repeat it.",
-)
-@click.option("--no-references", is_flag=True, help="Leave out retrained and untouched models.")
+@choosing_a_ranking
+@click.option("--published", is_flag=True, help="Only the numbers that a paper reports.")
+@click.option("--ablations", is_flag=True, help="Also the rows of papers' ablations.")
+@click.option("--top", type=click.IntRange(1), metavar="N", help="Only the best N.")
+@click.option("--no-references", is_flag=True, help="Leave out yardsticks, such as humans.")
 @click.option(
     "--source",
     metavar="NAME",
@@ -124,7 +129,7 @@ def leaderboard(
 ) -> None:
     """Rank a benchmark's results on one metric.
 
-    BENCHMARK is an IRI, or words from the names of its task and dataset.
+    BENCHMARK is a dataset's name, an IRI, or words from the names of a task and a dataset.
 
     \b
     Example:

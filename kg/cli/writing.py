@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from kg.api import KnowledgeGraph
-from kg.cli.output import Output, prints_rows, say, write
+from kg.cli.output import Output, choosing_a_ranking, prints_rows, say, write
 from kg.rows import Rows, Topic, notes_on
 
 # What each choice of --fail-on stops at. The levels are those of `kg audit`.
@@ -69,7 +69,10 @@ def cite(kg: KnowledgeGraph, output: Output, names: tuple[str, ...]) -> None:
         write(entries(papers := {row["paper"]: row for row in rows}))
         say(*rows.notes, *incomplete(papers.values()))
     else:
-        output.show(rows, ("name", "paper", "title", "origin_basis", "task", "key"))
+        from kg.display.summaries import citations
+
+        columns = ("name", "paper", "title", "origin_basis", "task", "key")
+        output.show(rows, columns, None if output.format else citations)
 
 
 @click.command(short_help="Set a table of baselines for a paper.")
@@ -80,6 +83,7 @@ def cite(kg: KnowledgeGraph, output: Output, names: tuple[str, ...]) -> None:
     multiple=True,
     help="A column. Repeat it. Default: the benchmark's first.",
 )
+@choosing_a_ranking
 @click.option("--method", "methods", metavar="NAME", multiple=True, help="A row. Repeat it.")
 @click.option("--top", type=click.IntRange(1), metavar="N", help="The best N. Default: 10.")
 @click.option(
@@ -90,6 +94,8 @@ def cite(kg: KnowledgeGraph, output: Output, names: tuple[str, ...]) -> None:
 def table(kg: KnowledgeGraph, output: Output, benchmark: tuple[str, ...], **options: Any) -> None:
     """Set a table of baselines for a paper, in LaTeX unless --format says otherwise.
 
+    Name several datasets to set them side by side.
+
     \b
     Example:
       kg table MUSE --top 5 --bib baselines.bib > baselines.tex
@@ -97,7 +103,7 @@ def table(kg: KnowledgeGraph, output: Output, benchmark: tuple[str, ...], **opti
     from kg.answers.baselines import BaselineTable
     from kg.display import paper_table
 
-    rows = kg.table(" ".join(benchmark), **options)
+    rows = kg.table(benchmark, **options)
     assert isinstance(rows, BaselineTable)
     if output.format in (None, "latex", "markdown") and not output.columns:
         write((paper_table.markdown if output.format == "markdown" else paper_table.latex)(rows))

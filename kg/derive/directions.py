@@ -71,6 +71,7 @@ def derive(ranking: Ranking, direction: Direction, facts: Facts) -> Derived:
                 file=part.file,
                 benchmark=part.benchmark,
                 metric=part.metric,
+                ranking=ranking.iri,
             )
             break
 

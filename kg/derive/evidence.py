@@ -38,7 +38,7 @@ class Sign(Enum):
 # An origin needs this weight, and this much more than any rival.
 THRESHOLD, LEAD = 3, 1.5
 # Each paper that cites it after the first adds this much, up to a limit.
-_FURTHER_VOTE, _MOST_VOTES = 1.5, 9
+_FURTHER_VOTE, _MOST_VOTES = 1.5, 30
 
 
 class Evidence(NamedTuple):
@@ -73,17 +73,27 @@ def _weight(evidence: list[Evidence]) -> float:
     votes = [one for one in evidence if one.sign is Sign.CITED_BY_OTHERS]
     strongest: dict[str, float] = defaultdict(float)
     for one in evidence:
-        kind = "votes" if one in votes else one.sign.basis
+        kind = "votes" if one.sign is Sign.CITED_BY_OTHERS else one.sign.basis
         strongest[kind] = max(strongest[kind], one.sign.weight * one.strength)
     further = sum(sorted(one.strength for one in votes)[:-1]) * _FURTHER_VOTE
     return sum(strongest.values()) + min(further, _MOST_VOTES)
 
 
-def decide(evidence: Iterable[Evidence]) -> Decision | None:
-    """None where the evidence is thin or split."""
-    by_paper: dict[str, list[Evidence]] = defaultdict(list)
+def _by_paper(evidence: Iterable[Evidence]) -> dict[str, list[Evidence]]:
+    by_paper = defaultdict(list)
     for one in dict.fromkeys(evidence):
         by_paper[one.paper].append(one)
+    return by_paper
+
+
+def is_split(evidence: Iterable[Evidence]) -> bool:
+    """Whether evidence that decides nothing is too much, and not too little."""
+    return any(_weight(found) >= THRESHOLD for found in _by_paper(evidence).values())
+
+
+def decide(evidence: Iterable[Evidence]) -> Decision | None:
+    """None where the evidence is thin or split."""
+    by_paper = _by_paper(evidence)
     ranked = sorted(((_weight(found), paper) for paper, found in by_paper.items()), reverse=True)
     if not ranked or ranked[0][0] < THRESHOLD:
         return None

@@ -1,7 +1,9 @@
 """The evidence for the origin of a method that stands in a loaded paper's own table."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from kg.derive.evidence import Evidence, Sign
@@ -14,6 +16,7 @@ from kg.derive.votes import (
     Vote,
     from_votes,
     is_everyday,
+    names_in,
     pooled,
     title_sign,
     without_reruns,
@@ -51,16 +54,21 @@ def evidence_in_a_paper(facts: Facts, uses: Sequence[Use], context: Context) -> 
             if not cited or not is_whole or len(cited) > 1 or key != name.lineage:
                 yield Found(key, search.evidence(key, written, {}))
                 break
-    keys = list(_keys(written))
-    for at, key in enumerate(keys):
-        is_last = at == len(keys) - 1
-        found = search.evidence(key, written, {})
+    is_marked = not is_backbone(written)
+    marks = [Evidence(Sign.MARKED, paper, use.evidence) for use in uses if use.is_own and is_marked]
+    for key in dict.fromkeys((*_keys(written), *_lengthened(name.lineage, paper, facts))):
         # A row's citation is weighed against whatever is known of the name that it follows.
-        if found or (is_last and (cited or any(use.is_own for use in uses))):
-            found = search.evidence(key, written, cited)
-            marked = (use for use in uses if use.is_own and not is_backbone(written))
-            found += [Evidence(Sign.MARKED, paper, use.evidence) for use in marked][:1]
-            yield Found(key, without_reruns(found, facts))
+        if search.knows(key):
+            yield Found(key, without_reruns([*search.evidence(key, written, cited), *marks[:1]], facts))
+    yield Found(name.key, [*search.evidence(name.key, written, cited), *marks[:1]])
+
+
+def _lengthened(key: str, paper: str, facts: Facts) -> list[str]:
+    """A narrow column may cut a name short, as "Duel" does "dueling network"."""
+    said = (one for link in work_of(facts, paper).links for one in facts(Said, link))
+    longer = {k: cited for one in said for k, cited in one.cited if k.startswith(key) and len(key) > 3}
+    is_a_word = all(other[len(key) :].isalpha() for other in longer)
+    return [min(longer, key=len)] if len(set(longer.values())) == 1 and is_a_word else []
 
 
 def _keys(written: str) -> Iterator[str]:
@@ -89,7 +97,12 @@ class _Search:
         self.facts, self.context = facts, context
         self.paper = context.paper or ""
         found = facts(Bibliography, self.paper)
-        self.bibliography = dict(found[0].papers) if found else {}
+        self.listed = found[0] if found else Bibliography(())
+        self.bibliography = dict(self.listed.papers)
+
+    def knows(self, key: str) -> bool:
+        is_claimed = self.facts(Vote, f"vote {key}") or self.facts(Claim, key)
+        return bool(is_claimed) or key in _by_name(self.listed)
 
     def evidence(self, key: str, written: str, cited: dict[str, Use]) -> list[Evidence]:
         votes = self.facts(Vote, f"vote {key}")
@@ -105,12 +118,15 @@ class _Search:
         vouched = {one.paper for one in found}
         for one in (*from_votes(others, key, self.facts), *self._claimed(key)):
             if strength := self._strength(one.paper, key, written, one.paper in vouched):
-                found.append(_as_anothers(one, self.paper)._replace(strength=strength))
-        if not found or vouched - {self.paper}:
-            titled = {p: title_sign(title, key) for p, title in self.bibliography.items()}
-            titled = {p: sign for p, sign in titled.items() if sign and (not found or p in vouched)}
-            is_clear = found or len(titled) == 1
-            found += [Evidence(sign, p) for p, sign in titled.items() if sign and is_clear]
+                found.append(one._replace(strength=strength))
+        for paper in sorted(vouched - {self.paper}):
+            if sign := title_sign(self.bibliography.get(paper), key):
+                found.append(Evidence(sign, paper))
+        if not found and len(titled := _by_name(self.listed).get(key, ())) == 1:
+            found += titled
+        # A paper that coins a name means its own, whatever papers that it never cites call so.
+        if any(one.paper == self.paper and one.sign in _COINING for one in found):
+            found = [one for one in found if one.paper in (self.paper, *self.bibliography)]
         if is_everyday(written) or key in words("acronym") | words("common"):
             named = {one.paper for one in found if one.sign in _BY_TITLE}
             found = [one for one in found if one.paper in named]
@@ -159,11 +175,17 @@ class _Search:
         return 1 if is_known_here or (not self.bibliography and len(key) > _SHORT) else 0.5
 
 
+_COINING = (Sign.OWN_TITLE, Sign.ANNOUNCED, Sign.ABBREVIATES_TITLE)
 _BY_TITLE = (Sign.CITED_TITLE, Sign.SPELLED_IN_TITLE, Sign.OWN_TITLE)
 
 
-def _as_anothers(one: Evidence, reporter: str) -> Evidence:
-    return one._replace(voter=one.voter or one.paper) if one.paper != reporter else one
+@lru_cache(maxsize=256)
+def _by_name(bibliography: Bibliography) -> dict[str, list[Evidence]]:
+    found = defaultdict(list)
+    for paper, title in bibliography.papers:
+        for key, sign in names_in(title).items():
+            found[key].append(Evidence(sign, paper))
+    return found
 
 
 def bibliography_of(links: Sequence[str], facts: Facts) -> Bibliography | None:

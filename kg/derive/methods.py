@@ -53,6 +53,7 @@ def derive(key: str, facts: Facts) -> Derived:
             originBasis=text(origin.basis),
             originReason=text(origin.reason),
             originEvidence=link(origin.evidence),
+            lineageKey=text(parse(written).lineage),
             modelKey=text(parse(written).model),
         )
         yield from (about(method, answersTo=text(name)) for name in keys)

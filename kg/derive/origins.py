@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from kg.derive.evidence import Decision, Evidence, Sign, decide, in_words
+from kg.derive.evidence import Decision, Evidence, Sign, decide, in_words, is_split
 from kg.derive.in_papers import Found, evidence_in_a_paper
 from kg.derive.introductions import Claim, Strength, Verdict
 from kg.derive.namesakes import Context, Match, is_later, known_as, spelled_out, tasks_of
@@ -98,7 +98,7 @@ def inferred(
     for key, evidence in evidence_in_a_paper(facts, in_its_paper, context) if in_its_paper else ():
         if decision := decide(evidence):
             return _origin(decision, context, is_whole=key == name.key)
-        if len({one.paper for one in evidence}) > 1:
+        if is_split(evidence):
             return Origin()
     if len(in_its_paper) < len(uses):
         for key, evidence in _evidence_by_name(facts, written, context, verdict):

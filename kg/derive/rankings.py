@@ -4,7 +4,7 @@ from kg.derive import directions, repeats, scales
 from kg.derive.directions import Direction
 from kg.derive.measures.measure import Ranked
 from kg.derive.ranking import Ranking, rankings_of
-from kg.derive.rule import Derived, Facts, Rule
+from kg.derive.rule import Derived, Facts, Rule, least
 from kg.mapping.terms import about, link, text, typed
 from kg.vocab import KG
 
@@ -31,11 +31,14 @@ def _itself(ranking: Ranking, direction: Direction) -> Derived:
         rankingName=text(ranking.name),
         metricName=text(ranking.metric_name),
         datasetName=text(measure.dataset),
+        measuredName=text(measure.metric),
         split=text(measure.split),
         protocolName=text(measure.protocol),
         better=text(direction.better),
         betterBasis=text(direction.basis),
         scoreCount=typed(len(ranking.scores), "integer"),
+        isUnplaced=None if lead.placed.is_placed else typed("true", "boolean"),
+        isFirst=typed("true", "boolean") if lead.placed.is_first else None,
     )
     node = link(ranking.iri)
     for part in ranking.parts:
@@ -74,6 +77,7 @@ def _metrics(ranking: Ranking, direction: Direction) -> Derived:
             boardMetric=link(lead.metric),
             skos_exactMatch=link(lead.metric) if is_led else None,
             boardBasis=text(part.basis or "measure") if is_led else None,
+            mainUnit=text(least(column.unit for column in part.columns)),
             direction=text(direction.better),
             directionBasis=text(direction.basis),
         )

@@ -67,6 +67,7 @@ def finding(
     benchmark: str | None = None,
     metric: str | None = None,
     likely: str | None = None,
+    ranking: str | None = None,
 ) -> str:
     """What a rule had to doubt or to choose between, for the audit rule of that name."""
     return about(
@@ -81,6 +82,7 @@ def finding(
         onBenchmark=link(benchmark),
         likelyDirection=text(likely),
         onMetric=link(metric),
+        onRanking=link(ranking),
     )
 
 

@@ -112,6 +112,7 @@ def derive(ranking: Ranking, better: str | None, rescaled: Mapping[str, float]) 
             evidence=cell.evidence,
             benchmark=part.benchmark,
             metric=part.metric,
+            ranking=ranking.iri,
         )
 
 

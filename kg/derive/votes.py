@@ -1,7 +1,9 @@
 """Papers vote on where a name comes from, with their citations and with their own claims."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from kg.derive.evidence import Evidence, Sign, decide, in_words
 from kg.derive.papers import Work, work_of
@@ -71,17 +73,27 @@ def is_everyday(name: str) -> bool:
     return is_common(tokens(name)) or name.casefold() in words("acronym")
 
 
+@lru_cache(maxsize=65536)
+def names_in(title: str) -> dict[str, Sign]:
+    """The names that a title gives beyond doubt: before its colon, or as plain initials."""
+    long = [word for word in title_words(title) if word not in words("function")]
+    runs = (long[start : start + size] for size in (3, 4, 5) for start in range(len(long) - size + 1))
+    names = {"".join(word[0] for word in run): Sign.SPELLED_IN_TITLE for run in runs}
+    front = title_key(re.sub(r"(?i):.*| technical report$", "", title))
+    given = (spelling(named_by_title(title) or ""), front, front.removesuffix("s"))
+    return names | {key: Sign.CITED_TITLE for key in given if len(key) > 1}
+
+
+@lru_cache(maxsize=65536)
 def title_sign(title: str | None, key: str) -> Sign | None:
-    """Whether a paper's title gives it a name: before its colon, or spelled out."""
-    if not title or len(key) < 2:
+    """Whether the title of a paper that is cited for a name bears that out."""
+    if not title:
         return None
-    front = title_key(title.partition(":")[0].removesuffix("Technical Report").removesuffix("technical report"))
-    if key in (spelling(named_by_title(title) or ""), front, front.removesuffix("s")):
-        return Sign.CITED_TITLE
-    long = title_words(title)
-    if len(key) > 2 and key.isalpha() and expansion(key, long, skips=0):
-        return Sign.SPELLED_IN_TITLE
-    return Sign.SPELLED_IN_TITLE if len(key) > 8 and key in title_key(title) else None
+    if sign := names_in(title).get(key):
+        return sign
+    is_short_for_it = len(key) > 2 and key.isalpha() and expansion(key, title_words(title), skips=0)
+    is_in_it = len(key) > 8 and key in title_key(title)
+    return Sign.SPELLED_IN_TITLE if is_short_for_it or is_in_it else None
 
 
 def from_votes(votes: Iterable[Vote], key: str, facts: Facts) -> Iterator[Evidence]:

@@ -1,25 +1,26 @@
 """A method's provenance as a summary: its origin, how we know, and who reported its numbers."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from textwrap import shorten
 
 from kg.answers.provenance import NAME_ONLY, Origin
+from kg.answers.reports import Number, Report
 from kg.answers.settings import in_words
-from kg.display.summaries import paper_name, place
+from kg.display.summaries import how_we_know, paper_name, place
 from kg.display.table import cell, labelled
 from kg.display.text import counted, shown, some
-from kg.identity import short
-from kg.lexicon.directions import is_cost
-from kg.lexicon.papers import table_in
+from kg.identity import ARXIV, short
+from kg.lexicon.methods import named_by_title
+from kg.lexicon.papers import is_paper
 from kg.rows import Row, Rows
 
 SCREEN = 45
-# How many reporters a summary gives with several numbers each, and with one.
-_IN_FULL, _IN_BRIEF = 6, 16
+_RANKINGS_SHOWN, _NUMBERS_SHOWN = 5, 3
 _Ask = Callable[..., Rows]
+_Reports = Callable[[Origin], Sequence[Report]]
 
 _REPORTS = {
     "stated": "Reported by ",
@@ -38,12 +39,6 @@ ATTRIBUTIONS = {
 }
 
 
-def how_we_know(row: Row) -> str:
-    if row["origin_basis"] == "recorded":
-        return "a source records it"
-    return f"{row['origin_reason']} ({row['origin_basis']})"
-
-
 def description(entries: Sequence[Row], length: int = 300) -> str:
     """The start of a catalogue's description, less its Markdown and its maths."""
     text = next((entry["description"] for entry in entries if entry["description"]), "")
@@ -52,23 +47,21 @@ def description(entries: Sequence[Row], length: int = 300) -> str:
     return shorten(plain, length, placeholder=" …")
 
 
-def summary(origins: Sequence[Origin], ask: _Ask, everything: bool) -> list[str]:
-    """All of it if that fits on a screen, and else the first few numbers of each reporter."""
-    if everything or sum(len(origin.rows) + 1 for origin in origins) < SCREEN:
+def summary(origins: Sequence[Origin], ask: _Ask, reports: _Reports | None) -> list[str]:
+    """Every number if there are no `reports`, or if no paper prints any and they fit on a screen."""
+    rows = [row for origin in origins for row in origin.rows]
+    if not reports or (len(rows) < SCREEN and not any(row["first_printed_in"] for row in rows)):
         lines = list(_Summary(ask, None).lines(origins))
-        if everything or len(lines) <= SCREEN:
+        if not reports or len(lines) <= SCREEN:
             return lines
-    for each in (3, 2, 1):
-        if len(lines := list(_Summary(ask, each).lines(origins))) <= SCREEN:
-            break
-    return lines
+    return list(_Summary(ask, reports).lines(origins))
 
 
 class _Summary:
-    """`each` is how many scores a reporter gets. With None, nothing is left out."""
+    """With `reports`, the numbers are told ranking by ranking, as far as a screen goes."""
 
-    def __init__(self, ask: _Ask, each: int | None) -> None:
-        self.ask, self.each, self.listed = ask, each, 0
+    def __init__(self, ask: _Ask, reports: _Reports | None) -> None:
+        self.ask, self.reports, self.is_brief = ask, reports, reports is not None
 
     def _paper(self, iri: str | None, title: str | None) -> str:
         """A paper with no title is known by what it introduced."""
@@ -94,7 +87,7 @@ class _Summary:
             yield f"!! CONFLICTING ORIGINS: this name is credited to {known} different papers."
         elif known > 1:
             yield f"{known} different methods seem to bear this name. The best known comes first."
-        for number, origin in enumerate(origins[: 5 if self.each else None], 1):
+        for number, origin in enumerate(origins[: 5 if self.is_brief else None], 1):
             yield ""
             if origin.paper:
                 lead = f"[{number} of {known}] Introduced by " if known > 1 else "Introduced by "
@@ -104,64 +97,80 @@ class _Summary:
                 yield "No origin recorded"
                 if origin.rows and (known or origin.entries):
                     yield from labelled("  ", NAME_ONLY)
-            if number == 1 or not self.each:
+            if number == 1 or not self.is_brief:
                 yield from self._about(origin)
-                yield from self._reports(origin.rows)
+                if self.reports and (found := self.reports(origin)):
+                    yield from self._by_ranking(found)
+                else:
+                    yield from self._by_reporter(origin.rows[: _NUMBERS_SHOWN if self.is_brief else None])
             else:
-                boards = list(dict.fromkeys(row["board"] for row in origin.rows if row["board"]))
+                boards = list(dict.fromkeys(row["dataset"] for row in origin.rows if row["dataset"]))
                 yield from labelled("  On: ", some(boards, 2)) if boards else ()
-        if self.each:
-            yield from (
-                "",
-                f"{self.listed:,} of {counted(scores, 'score')} shown. Add --all for everything.",
-            )
+        if self.is_brief:
+            yield from ("", "Add --benchmark for one dataset, or --all for every number.")
 
     def _about(self, origin: Origin) -> Iterator[str]:
-        limit = 5 if self.each else 12
+        limit = 5 if self.is_brief else 12
         for label, text in {
             "Variant of": origin.best["family"],
             "Variants": some([f"{name} ({count})" for name, count in origin.variants], limit),
             "Builds on": some(origin.builds_on, limit),
-            "Built on by": some(origin.built_on_by, 3 if self.each else limit),
-            "Catalogued in": some(list(map(place, origin.entries)), 2 if self.each else 5),
-            "Described as": description(origin.entries, 160 if self.each else 300),
-            "Same origin": some(origin.other_names, 3 if self.each else limit),
+            "Built on by": some(origin.built_on_by, 3 if self.is_brief else limit),
+            "Catalogued in": some(list(map(place, origin.entries)), 2 if self.is_brief else 5),
+            "Described as": description(origin.entries, 160 if self.is_brief else 300),
+            "Same origin": some(origin.other_names, 3 if self.is_brief else limit),
         }.items():
             yield from labelled(f"  {label}: ", text) if text else ()
-        limit = 1 if self.each else 3
+        limit = 1 if self.is_brief else 3
         yield from (f"  Code: {cell(link)}" for link in origin.code[:limit])
         if len(origin.code) > limit:
             yield f"  and {len(origin.code) - limit} more: see kg query implementations"
 
-    def _reports(self, rows: Sequence[Row]) -> Iterator[str]:
-        reports = _by_reporter(_most_telling_first(rows) if self.each else rows)
-        if self.each and len(reports) > _IN_FULL:
-            yield from self._briefly(reports)
-            return
-        for found in reports:
-            yield from () if self.each else ("",)
+    def _by_ranking(self, reports: Sequence[Report]) -> Iterator[str]:
+        for ranking, numbers, papers in reports[:_RANKINGS_SHOWN]:
+            measure = (ranking[part] for part in ("dataset", "split", "protocol"))
+            heading = f"{ranking['board_metric']} on {', '.join(filter(None, measure))}"
+            yield ""
+            yield from labelled("  ", f"{heading}: {counted(papers, 'paper')}" if papers else heading)
+            own = [number for number in numbers if number.is_own][: _NUMBERS_SHOWN - 1]
+            others = [number for number in numbers if not number.is_own][: _NUMBERS_SHOWN - len(own)]
+            for number in (*own, *others):
+                yield from labelled("    - ", self._number(number))
+            if more := len(numbers) - len(own) - len(others):
+                yield f"    and {counted(more, 'more number')}"
+        if len(reports) > _RANKINGS_SHOWN:
+            yield from labelled("  Also on: ", some(list(dict.fromkeys(one.ranking["dataset"] for one in reports[_RANKINGS_SHOWN:])), 6))
+
+    def _number(self, number: Number) -> str:
+        row = number.first
+        who = "its own paper" if number.is_own else _briefly(row)
+        if row["attribution"] == "zoo":
+            told = "measured by a model zoo or an evaluation run"
+        elif row["attribution"] == "stated":
+            told = f"{'first printed' if row['first_printed_in'] else 'reported'} by {who}"
+        else:
+            told = f"{row['attribution'] or 'listed'}: the archive links {who}" if row["reporting_paper"] else "listed with no paper"
+        said = f"{row['method']} {row['value_text']}, {told} [{place(row | {'path': None})}]"
+        if not number.repeats:
+            return said
+        names = some([_briefly(other) for other in number.repeats], 2)
+        return f"{said}; repeated by {counted(len(number.repeats), 'paper')}: {names}"
+
+    def _by_reporter(self, rows: Sequence[Row]) -> Iterator[str]:
+        for found in _by_reporter(rows):
             lead, who = _REPORTS[found[0]["attribution"]], self._reporter(found[0])
+            yield ""
             yield from labelled(f"  {lead}", who + _standing(found[0]))
-            yield from self._scores(found[: self.each])
+            yield from self._scores(found)
 
     def _reporter(self, row: Row) -> str:
         if row["attribution"] == "zoo":
             return "a model zoo or an evaluation run"
         if not row["attribution"]:
             return "no paper"
-        return self._paper(row["reporting_paper"], row["reporting_paper_title"])
-
-    def _briefly(self, reports: Sequence[list[Row]]) -> Iterator[str]:
-        yield from ("", "  One number from each reporter:")
-        for row, *_ in reports[:_IN_BRIEF]:
-            title = row["attribution"] != "zoo" and row["reporting_paper_title"]
-            who = shorten(title, 45, placeholder="…") if title else self._reporter(row)
-            table = table_in(row["board"])
-            board = f"its {table}" if table else row["board"] or "no value"
-            said = _standing(row, briefly=True)
-            yield from labelled("  - ", f"{who}{said}, {board}: {self._score(row)}")
-        if len(reports) > _IN_BRIEF:
-            yield f"  and {counted(len(reports) - _IN_BRIEF, 'more reporter')}"
+        paper, title = row["reporting_paper"], row["reporting_paper_title"]
+        is_other = paper and title and not is_paper(paper, title)
+        return f"a page that is no paper ({short(paper)})" if is_other else self._paper(paper, title)
 
     def _scores(self, rows: Sequence[Row]) -> Iterator[str]:
         for benchmark, scores in groupby(rows, lambda row: row["benchmark"]):
@@ -170,29 +179,22 @@ class _Summary:
                 yield from labelled("      - ", self._score(row))
 
     def _score(self, row: Row) -> str:
-        self.listed += bool(row["metric"])
         value = row["value_text"] if row["value"] is None or row["spread"] else shown(row["value"])
         settings = in_words(row["configuration"]) if row["configuration"] else ""
-        settings = settings and f" ({shorten(settings, 60) if self.each else settings})"
+        settings = settings and f" ({shorten(settings, 60) if self.is_brief else settings})"
         cites = f", citing {short(row['cited_paper'])}" if row["cited_paper"] else ""
         said = f"{row['metric']} = {value}{settings}{cites}  " if row["metric"] else ""
-        return f"{said}[{place(row | {'path': None} if self.each else row)}]"
+        return f"{said}[{place(row | {'path': None} if self.is_brief else row)}]"
 
 
-def _most_telling_first(rows: Sequence[Row]) -> list[Row]:
-    """A score before a cost, and then the rankings and metrics that the most papers report."""
-    shared = Counter(
-        (column, value)
-        for column in ("board", "board_metric", "metric")
-        for value, _ in {(row[column], row["reporting_paper"]) for row in rows}
-    )
-    return sorted(
-        rows,
-        key=lambda row: (
-            not row["metric"] or is_cost(row["metric"]),
-            *(-shared[column, row[column]] for column in ("board", "board_metric", "metric")),
-        ),
-    )
+def _briefly(row: Row) -> str:
+    """A paper by the name in its title, or by its first words."""
+    title, paper = row["reporting_paper_title"], row["reporting_paper"]
+    if not title or not is_paper(paper, title):
+        return f"a page that is no paper ({short(paper)})" if title and paper else short(paper or "")
+    name = named_by_title(title)
+    shown = f"the {name} paper" if name else f'"{shorten(title, 40, placeholder="…")}"'
+    return f"{shown} ({short(paper)})" if paper.startswith(ARXIV) else shown
 
 
 def _by_reporter(rows: Sequence[Row]) -> list[list[Row]]:
@@ -205,11 +207,9 @@ def _by_reporter(rows: Sequence[Row]) -> list[list[Row]]:
     return list(groups.values())
 
 
-def _standing(row: Row, briefly: bool = False) -> str:
+def _standing(row: Row) -> str:
     attribution, own = row["attribution"], row["self_reported"]
-    whose = {True: "self-reported", False: None if briefly else "not self-reported", None: None}[
-        own
-    ]
+    whose = {True: "self-reported", False: "not self-reported", None: None}[own]
     whose = "the origin paper" if own and attribution == "linked" else whose
     has_paper = row["reporting_paper"] and attribution != "zoo"
     said = ", ".join(filter(None, (attribution, whose if has_paper else None)))

@@ -3,9 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from textwrap import shorten
 
 from kg.display.table import labelled, readable, table
-from kg.identity import short
+from kg.display.text import shown
+from kg.identity import ID, short
 from kg.rows import Row
 from kg.templates import Template
 
@@ -13,18 +15,36 @@ FINDINGS_SHOWN = 10
 
 
 def paper_name(iri: str | None, title: str | None) -> str:
-    return (
-        title or "an unrecorded paper"
-        if not iri
-        else f"{title} ({short(iri)})"
-        if title
-        else short(iri)
-    )
+    """A paper that is known by its title alone has no link worth showing."""
+    if not iri or (title and iri.startswith(ID)):
+        return title or "an unrecorded paper"
+    return f"{title} ({short(iri)})" if title else short(iri)
 
 
 def place(row: Row) -> str:
     within = f":{row['line']}" if row["line"] else f" at {row['path']}" if row["path"] else ""
     return f"{row['source'] or ''}{within}"
+
+
+def how_we_know(row: Row) -> str:
+    """The sign that decided an origin, and where it stands."""
+    if row["origin_basis"] == "recorded":
+        return "a source records it"
+    said = f"{row['origin_reason']} ({row['origin_basis']})"
+    if not row["origin_line"]:
+        return said
+    paper = row["origin_shown_in"]
+    where = [short(paper)] if paper and not paper.startswith(ID) else []
+    return f"{said} [{', '.join([*where, row['origin_source'] or ''])}:{row['origin_line']}]"
+
+
+def citations(rows: Sequence[Row]) -> Iterator[str]:
+    for number, row in enumerate(rows):
+        yield from [""] * bool(number)
+        yield from labelled(f"{shown(row['name'])[:40]}: ", paper_name(row["paper"], row["title"]))
+        yield from labelled("  How we know: ", how_we_know(row))
+        yield from labelled("  Used for: ", row["task"]) if row["task"] else ()
+        yield f"  BibTeX key: {row['key']}"
 
 
 def leaderboard(rows: Sequence[Row]) -> Iterator[str]:
@@ -38,12 +58,22 @@ def leaderboard(rows: Sequence[Row]) -> Iterator[str]:
     is_joined = len({row["metric_iri"] for row in rows}) > 1
     yield from labelled("", first["board" if is_joined else "benchmark"])
     yield from labelled("", f"{first['board_metric' if is_joined else 'metric']}{unit}: {way}")
+    measure = [f"{part} {first[part]}" for part in ("split", "protocol") if first[part]]
+    yield from labelled("", f"Dataset {', '.join([first['dataset'], *measure])}") if measure and first["dataset"] else ()
     yield ""
-    columns = ("rank", "method", "value", "role", "configuration", "reporting_paper", "attribution")
-    used = [name for name in columns if name == "value" or any(row[name] for row in rows)]
-    if is_joined or len({row["source"] for row in rows}) > 1:
+    lines = [readable(row) | {"repeated_by": row["repeated_by"] or None} for row in rows]
+    columns = "rank method value role configuration reporting_paper attribution repeated_by".split()
+    used = [name for name in columns if name == "value" or any(row[name] for row in lines)]
+    if any(row["attribution"] == "stated" and row["first_printed_in"] for row in rows):
+        for line in lines:
+            line["reporting_paper"] = _in_brief(line["reporting_paper"])
+    elif is_joined or len({row["source"] for row in rows}) > 1:
         used.append("source")
-    yield from table([readable(row) for row in rows], used)
+    yield from table(lines, used)
+
+
+def _in_brief(title: str | None) -> str | None:
+    return title and shorten(title, 32, placeholder="…")
 
 
 def search(rows: Sequence[Row]) -> Iterator[str]:

@@ -68,10 +68,14 @@ def readable(row: Row) -> Row:
     if row.get("attribution") == "zoo" and "reporting_paper" in row:
         # A zoo ran it, whatever paper it names.
         changed["reporting_paper"] = None
-    if row.get("also_in"):
+    if row.get("conditions"):
+        changed["configuration"] = row["conditions"]
+    if row.get("also_in") and not row.get("repeated_by"):
         changed["source"] = f"{row['source']}, {row['also_in']}"
     if row.get("value_text") and (row.get("value") is None or row.get("spread") is not None):
         changed["value"] = row["value_text"]
+    if row.get("scaled_value") not in (None, row.get("value")) and "value" in row:
+        changed["value"] = f"{shown(row['scaled_value'])} (as {shown(changed['value'])})"
     return changed
 
 

@@ -17,7 +17,9 @@ from kg.vocab import ID, SYNTAXES
 
 
 class Options(NamedTuple):
-    benchmarks: Collection[str] | None = None
+    """`around` are the benchmarks and rankings of a slice, or None for the whole graph."""
+
+    around: Collection[str] | None = None
     base: str | None = None
     ontology: bool = False
     void: bool = False
@@ -59,12 +61,12 @@ def ordered_lines(engine: Store, options: Options) -> Iterator[Iterator[bytes]]:
             batch = ontology.with_implied(batch) if options.implied else batch
             take(batch if base == ID else _rebased(batch, base))
 
-        if options.benchmarks is None:
+        if options.around is None:
             lines.whole(engine, shaped)
         else:
             lines.around(
                 engine,
-                options.benchmarks,
+                options.around,
                 shaped,
                 ontology.derived_terms() if options.recorded else (),
             )

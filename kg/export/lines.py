@@ -39,9 +39,9 @@ def whole(engine: Store, take: Take) -> None:
 
 
 def around(
-    engine: Store, benchmarks: Iterable[str], take: Take, skipped: Collection[bytes]
+    engine: Store, nodes: Iterable[str], take: Take, skipped: Collection[bytes]
 ) -> None:
-    """Some benchmarks, their results, all that those lead to, and the corrections of any of it."""
+    """Some benchmarks and rankings, their results, all that those lead to, and its corrections."""
     benchmark, corrects, name_key, same_name = (
         NamedNode(KG + term) for term in ("benchmark", "corrects", "nameKey", "sameNameKey")
     )
@@ -52,8 +52,11 @@ def around(
     corrected = {quad.object for quad in engine.quads_for_pattern(None, corrects, None)}
     aliased = {quad.object for quad in engine.quads_for_pattern(None, same_name, None)}
     waiting: list[object] = []
-    for board in map(NamedNode, benchmarks):
-        waiting += [board, *pointing(benchmark, board)]
+    ranking, score = NamedNode(f"{KG}ranking"), NamedNode(f"{KG}score")
+    for start in map(NamedNode, nodes):
+        waiting += [start, *pointing(benchmark, start)]
+        for ranked in pointing(ranking, start):
+            waiting += pointing(score, ranked) if isinstance(ranked, NamedNode) else ()
     seen = set()
     while waiting:
         if not isinstance(node := waiting.pop(), NamedNode) or node in seen:

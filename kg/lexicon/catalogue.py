@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from kg.lexicon import table
-from kg.lexicon.phrases import Phrases, phrase_key
+from kg.lexicon.phrases import Phrases, phrase_key, words_in
 from kg.records import Direction
 
 _DIRECTIONS: dict[str, Direction] = {"higher": "higher", "lower": "lower"}
@@ -114,6 +114,18 @@ def metric_named(name: str) -> Metric | None:
     stem = name.rstrip("0123456789.")
     general = metrics().get(f"{stem}#") if stem != name else None
     return general and general._replace(name=name, aliases=())
+
+
+@cache
+def metric_on(name: str, task: str | None) -> str:
+    """ "R-1" is read as ROUGE-1, but on another task it may be that task's rank-1."""
+    shorts = next((row["short"] for row in table("metrics.tsv") if row["name"] == name), None)
+    for short in listed(shorts):
+        for match in terms().starting_at(words_in(short), 0):
+            other = metrics().get(match.meaning.name)
+            if other and task and other.task == task:
+                return other.name.replace("#", match.number)
+    return name
 
 
 def terms_of_dataset(dataset: Dataset) -> Iterator[tuple[str, Term]]:

@@ -57,7 +57,7 @@ def _is_spelled_right(term: Term, run: Sequence[Word], is_heading: bool) -> bool
     if term.kind == "dataset" and written.casefold() in words("everyday"):
         return written == spelled
     if term.is_short and not term.subset and len(spelled) < 3 and spelled.isupper():
-        return written.isupper()
+        return written.isupper() or "#" in term.spelled
     is_a_name = term.kind == "dataset" or (term.kind == "metric" and spelled.isupper())
     has_lost_capital = written.islower() and written.isalpha() and not spelled.islower()
     return is_heading or not (is_a_name and has_lost_capital)

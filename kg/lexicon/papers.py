@@ -69,6 +69,13 @@ def is_title(text: str) -> bool:
     return any(character.isalpha() for character in text)
 
 
+def is_paper(link: str, title: str) -> bool:
+    """False for a site's front page, and for a bibliography's label such as "[Lin et al. 2019]"."""
+    is_a_front_page = re.fullmatch(r"https?://[^/]+/?", link)
+    is_a_label = re.fullmatch(r"\[.*\]|\(.*\)|.{0,30} et al\.?,? ?\(?\d*\)?", title)
+    return bool(identifiers(link)) or not (is_a_front_page or is_a_label)
+
+
 def is_specific(title: str) -> bool:
     """Whether two papers with this title are surely one work.
 

@@ -45,3 +45,8 @@ def is_generic(method: str) -> bool:
     """Whether different papers use this name for different things, as with "Ours"."""
     bare = re.sub(r" ?\d+$", "", _bare(method))
     return bare in _generic_names() or role_of(method) is not None
+
+
+def is_fragment(method: str) -> bool:
+    """Whether a row's name is only a number or a change, such as "12", "0%" or "+ dropout"."""
+    return not re.search(r"[^\W\d_]", method) or method.startswith(("+ ", "- ", "w/"))

@@ -216,6 +216,7 @@ class _Mapper:
             )
             said = (naming.paper, naming.sign, evidence, naming.quote)
             self.facts.add((prose.paper, Named(naming.name, naming.long_name, *said)))
+        self._state(self.source, textOf=link(prose.paper))
         cited = tuple(sorted({(spelling(one.name), one.paper) for one in prose.namings}))
         title = self.document.papers[0].title or ""
         listed = tuple(sorted({paper.iri for paper in self.document.papers} - {prose.paper}))
@@ -251,6 +252,7 @@ class _Mapper:
             task=link(task and self._node(nodes.named("Task", task))),
             dataset=link(dataset and self._node(nodes.named("Dataset", dataset))),
             dcterms_description=text(benchmark.description),
+            tableOf=link(self.document.prose and self.document.prose.paper),
             tableNumber=text(benchmark.number),
             firstMetric=link(first and nodes.metric(iri, first)[0]),
         )

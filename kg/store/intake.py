@@ -24,6 +24,8 @@ from kg.records import DirectionCorrection, Input, Page, Remark, TableOptions
 from kg.store.facts import Packed, pack
 
 WORKERS_FROM = 200
+# A paper takes as long to read as this many pages.
+_PAGES_A_PAPER = 25
 # Workers read only small files, and only so far ahead, which bounds what waits in memory.
 _SMALL = 1 << 18
 _CHUNK, _CHUNKS_AHEAD = 10, 30
@@ -71,7 +73,8 @@ def read_ahead(
 ) -> Generator[Reading | None, None, None]:
     """For each file in turn its reading, or None where the caller must read it for itself."""
     cores = os.cpu_count() or 1
-    count = min(4, cores) if len(files) >= WORKERS_FROM and cores > 1 else 0
+    work = sum(_PAGES_A_PAPER if file.resolved.endswith(".tex") else 1 for file in files)
+    count = min(4, cores) if work >= WORKERS_FROM and cores > 1 else 0
     chunks = [files[start : start + _CHUNK] for start in range(0, len(files), _CHUNK)]
     with ExitStack() as stack:
         pipes = [_start(chunks[number::count], options, stack) for number in range(count)]

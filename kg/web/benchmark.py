@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 
 from kg.answers import settings
 from kg.answers.baselines import baselines
-from kg.answers.leaderboard import Selection, choose_metric, leaderboard, metrics_of
+from kg.answers.leaderboard import Selection, leaderboard
+from kg.answers.metrics import choose_metric, metrics_of
 from kg.answers.resolve import benchmark as benchmark_named
 from kg.display import bibtex, paper_table
 from kg.errors import QueryError
@@ -105,6 +106,6 @@ def download(served: ServedGraph, asked: PageRequest) -> Reply:
         return protocol.as_file(rows, "csv")._replace(download=f"{name}.csv")
     if format not in ("tex", "bib"):
         raise QueryError('The "format" must be csv, tex or bib.')
-    table = baselines(served.graph, iri, [metric] if metric else [], (), None, selection)
+    table = baselines(served.graph, [[_ranking(served, iri, metric, selection._replace(once=False))]], (), None)
     lines = paper_table.latex(table) if format == "tex" else bibtex.entries(table.references)
     return Reply("".join(f"{line}\n" for line in lines).encode(), download=f"{name}.{format}")

@@ -16,6 +16,7 @@ from pyoxigraph import (
 
 from kg import templates
 from kg.answers import resolve
+from kg.answers.scopes import scope_of
 from kg.display import formats
 from kg.errors import QueryError
 from kg.export.dump import Options, export
@@ -119,6 +120,6 @@ def template(served: ServedGraph, asked: PageRequest) -> Reply:
 def turtle(served: ServedGraph, asked: PageRequest) -> Reply:
     given = asked.parameters(("task", "benchmark"))
     name = "-".join(re.findall(r"\w+", " ".join(("sotakg", *map(short, given.values())))))[:100]
-    scope = resolve.scope(served.graph, asked.one("task") or None, asked.one("benchmark") or None)
-    export(served.graph.engine, body := Body(), "turtle", Options(scope))
+    scope = scope_of(served.graph, asked.one("task") or None, asked.one("benchmark") or None)
+    export(served.graph.engine, body := Body(), "turtle", Options(scope and scope.nodes(recorded=False)))
     return Reply(body.getvalue(), "text/turtle", download=f"{name}.ttl")

@@ -69,7 +69,7 @@ def _environment() -> Environment:
         settings=recorded,
         place=summaries.place,
         summary=provenance.description,
-        how_we_know=provenance.how_we_know,
+        how_we_know=summaries.how_we_know,
         for_the_web=for_the_web,
         visible=visible,
     )

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median
 
@@ -32,7 +32,7 @@ def derive(benchmark: str, facts: Facts) -> Derived:
     datasets = known_datasets(facts)
     for column in columns_of(benchmark, facts):
         yield benchmark, column
-        if column.size:
+        if column.clues:
             verdict = weigh(column, column.clues, datasets)
             yield from baselines.printings(column, verdict)
             if column.task and (dataset := facts(Summary, benchmark)[0].dataset):
@@ -72,7 +72,7 @@ class _Table:
                     self.scores[cell.metric][cell.score] = entry, cell
             if listing.kind in _CURATED:
                 self.kept_whole.update(entry.result for entry in listing.entries)
-        kinds = {listing.kind for listing in listings}
+        self.kinds = kinds = {listing.kind for listing in listings}
         self.kind = "curated" if kinds & {*_CURATED} else "paper" if kinds == {"paper"} else "other"
         self.is_measured = all(listing.attribution == "zoo" for listing in listings)
         entries = [entry for listing in listings for entry in listing.entries]
@@ -87,7 +87,12 @@ class _Table:
         )
         self.repeats_methods = self.kind != "curated" and _repeats_methods(entries)
         self.corrections = [fix for m in members for fix in fixes(facts, m.benchmark, "measure")]
+        self.headers = Counter(map(self._header, self.names.values()) if self.paper else ())
         self._rows: dict[str, tuple[Qualifiers, bool]] = {}
+
+    def _header(self, name: str) -> str:
+        """The reader numbers a paper's columns that have one name."""
+        return re.sub(r" ?\(\d+\)(?= / |$)", "", name) if self.paper else name
 
     def _row(self, entry: Entry) -> tuple[Qualifiers, bool]:
         """What a row adds to its columns' measure, and whether it is an ablation."""
@@ -106,10 +111,11 @@ class _Table:
         for share in shares:
             for entry, cell in self.scores[share.metric].values():
                 parts[self._row(entry)].append((entry, cell))
-        if not parts:
+        if not parts and "page" not in self.kinds and self.setting.task:
+            parts[(), False] = []
+        elif not parts:
             yield Column(self.board, self.kind, self.setting.task, self.paper, tuple(shares), 0)
-        # The reader numbers the columns that have one name.
-        header = re.sub(r" ?\(\d+\)(?= / |$)", "", shares[0].name) if self.paper else shares[0].name
+        header = self._header(shares[0].name)
         for (qualifiers, is_ablation), scores in parts.items():
             clues, left_over = gather(header, qualifiers, self.setting) if is_read else ((), "")
             values = sorted(cell.value for _, cell in scores if cell.value is not None)
@@ -128,6 +134,7 @@ class _Table:
                 span=(values[0], median(values), values[-1]) if values else None,
                 rows=repr((qualifiers, is_ablation)),
                 heading=" / ".join((*(value for _, value in qualifiers), header)),
+                has_a_twin=self.headers[header] > 1,
                 conditions="; ".join(read(header).names("condition")),
             )
 

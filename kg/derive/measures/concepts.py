@@ -48,8 +48,10 @@ def derive(node: str, facts: Facts) -> Derived:
     name = min(found, key=lambda one: (not one.aliases, one.name)).name
     broader = least(one.broader for one in found if one.broader != node)
     yield about(node, rdf_type=f"<{KG}{found[0].kind}>", rdfs_label=text(name), skos_broader=link(broader))
-    for alias in sorted({other for one in found for other in (one.name, *one.aliases)} - {name}):
-        yield about(node, skos_altLabel=text(alias))
+    aliases = {other for one in found for other in (one.name, *one.aliases)} - {name}
+    yield from (about(node, skos_altLabel=text(alias)) for alias in sorted(aliases))
+    if found[0].kind == "KnownDataset" and not broader:
+        yield from (about(node, aliasKey=text(key)) for key in sorted(set(map(phrase_key, aliases))))
 
 
 RULE = Rule(derive, (Concept,))

@@ -1,7 +1,7 @@
 """One dataset's columns, put into rankings: equal measures are one, and namesakes stay apart."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -42,22 +42,35 @@ def derive(key: str, facts: Facts) -> Derived:
     found = facts(Measured, key)
     known = known_datasets(facts).get(found[0].measure.parent)
     groups = groups_of(found, known, facts)
-    ranked = []
-    for group in groups:
-        if _is_a_ranking(group):
-            ranked.append(group)
-        else:
-            yield from ((one.column.board, _left_out(one)) for one in group.members)
-    ranked.sort(key=lambda group: _standing(group, known))
-    for standing, group in enumerate(ranked, 1):
-        yield from _stated(group, known, standing, is_only=_is_the_only(group, ranked))
+    for group in (group for group in groups if not _is_a_ranking(group)):
+        yield from ((one.column.board, _left_out(one)) for one in group.members)
+    for standing, (ranking, group) in enumerate(rankings_among(groups, known).items(), 1):
+        yield from _stated(ranking, group, known, standing)
+
+
+def rankings_among(groups: Sequence[Group], known: Dataset | None) -> dict[str, Group]:
+    """Each by its IRI, the dataset's main one first.
+
+    A measure's main ranking is known by the measure alone, and keeps its IRI as sources are added.
+    """
+    rankings: dict[str, Group] = {}
+    for group in sorted(filter(_is_a_ranking, groups), key=lambda one: _standing(one, known)):
+        label = _label(group.lead.measure)
+        is_free = group.is_main and mint("ranking", label) not in rankings
+        rankings[mint("ranking", label, *([] if is_free else [group.lead.column.id]))] = group
+    return rankings
+
+
+def _label(measure: Measure) -> str:
+    return ", ".join(filter(None, (measure.dataset, measure.metric, measure.split, measure.protocol)))
 
 
 def _is_a_ranking(group: Group) -> bool:
     """A name that nothing vouches for needs a second source, and an ablation needs a ranking."""
     plain = [one for one in group.members if not one.column.is_ablation]
     sources = {one.column.paper or one.column.board for one in plain}
-    return len(sources) > 1 or any(not one.needs_a_peer for one in plain)
+    is_vouched = len(sources) > 1 or any(not one.needs_a_peer for one in plain)
+    return is_vouched and group.size > 0
 
 
 def _left_out(one: Measured) -> Ranked:
@@ -233,19 +246,12 @@ def _standing(group: Group, known: Dataset | None) -> tuple[object, ...]:
     )
 
 
-def _is_the_only(group: Group, groups: Sequence[Group]) -> bool:
-    """Whether it is the first main ranking of its measure, and so may be known by that alone."""
-    same = (other for other in groups if other.is_main and other.lead.measure == group.lead.measure)
-    return next(same, None) is group
-
-
-def _stated(group: Group, known: Dataset | None, standing: int, is_only: bool) -> Iterator[str | tuple[str, Ranked | Joined]]:
+def _stated(ranking: str, group: Group, known: Dataset | None, standing: int) -> Derived:
     lead, measure = group.lead.column, group.lead.measure
-    label = ", ".join(filter(None, (measure.dataset, measure.metric, measure.split, measure.protocol)))
-    ranking = mint("ranking", label, *([] if is_only else [lead.id]))
     metric = catalogue.metric_named(measure.metric or "")
     task = lead.task or (metric and metric.task) or (known and known.task) or None
     plain = [one for one in group.members if not one.column.is_ablation]
+    is_first = lead.is_first if lead.task else standing == 1 or (lead.is_first and not lead.paper)
     name = None
     if not lead.task and len({one.column.board for one in plain}) > 1:
         name = " on ".join(filter(None, (task, measure.dataset)))
@@ -260,13 +266,13 @@ def _stated(group: Group, known: Dataset | None, standing: int, is_only: bool) -
         basis = "corrected" if "a correction" in one.reason else "values" if one.agrees_with else "context"
         home = ranking if name else lead.board
         shared = (column.shares, measure, one.reason, True, lead.board, one is group.lead)
-        yield home, Ranked(ranking, *shared, "measure" if column.task else basis, name, None, column.conditions)
+        yield home, Ranked(ranking, *shared, "measure" if column.task else basis, name, None, column.conditions, is_first)
         if not column.task and lead.task:
             yield column.board, Joined(lead.board)
     yield from described(ranking, measure, known)
     yield about(
         ranking,
-        rdfs_label=text(label),
+        rdfs_label=text(_label(measure)),
         measureKey=text(measure.dataset_key),
         taskName=text(task),
         standing=typed(standing, "integer"),

@@ -108,7 +108,7 @@ def board_named(
     if not ranked:
         return None
     (standing, best), *rest = ranked
-    if any(its == standing and 2 * other.size > best.size for its, other in rest):
+    if any(its == standing and 2 * other.size >= best.size for its, other in rest):
         return None
     return Fit(best, standing[2] == len(best.task))
 

@@ -71,7 +71,7 @@ class Column(Fact, frozen=True):
     "curated" for the archive's and SOTA2's boards, "paper" or "other". `left_over` is what the
     header says that no clue explains. `numbers` has each named model's family with its value.
     `rows` tells which rows of its table it is of, and `conditions` are those in its header.
-    `heading` is its header with what its rows add to that.
+    `heading` is its header with what its rows add to that. It `has_a_twin` of the same name.
     """
 
     board: str
@@ -89,6 +89,7 @@ class Column(Fact, frozen=True):
     rows: str = ""
     conditions: str = ""
     heading: str = ""
+    has_a_twin: bool = False
 
     @property
     def id(self) -> str:
@@ -121,7 +122,8 @@ class Ranked(Fact, frozen=True):
 
     `lead` is the column that gives the ranking its names, and `basis` that of the join to it.
     `name` is given for a ranking that no board leads. The rows of an ablation stay with their
-    table, and `ablation_of` is the ranking that they would be in.
+    table, and `ablation_of` is the ranking that they would be in. It `is_first` if its board or
+    dataset opens with this ranking.
     """
 
     ranking: str
@@ -135,6 +137,7 @@ class Ranked(Fact, frozen=True):
     name: str | None = None
     ablation_of: str | None = None
     conditions: str = ""
+    is_first: bool = False
 
 
 class Datasets:

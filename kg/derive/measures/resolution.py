@@ -39,7 +39,8 @@ def own_ranking(column: Column) -> str:
 def on_its_own(measured: Measured) -> Ranked:
     column = measured.column
     shown = replace(measured.measure, dataset=None) if measured.needs_a_peer else measured.measure
-    return Ranked(own_ranking(column), column.shares, shown, measured.reason, False, column.board)
+    ranked = Ranked(own_ranking(column), column.shares, shown, measured.reason, False, column.board)
+    return replace(ranked, is_first=column.is_first and not column.paper and not column.is_ablation)
 
 
 def measures_of(columns: Sequence[Column], facts: Facts) -> list[Measured]:
@@ -63,7 +64,7 @@ def measures_of(columns: Sequence[Column], facts: Facts) -> list[Measured]:
 
 def _measured(column: Column, more: Sequence[Clue], facts: Facts, datasets: Datasets) -> Measured:
     light = replace(column, clues=(), numbers=())
-    if not column.size:
+    if not column.size and not column.clues:
         return Measured(light, Measure(), "It has no values.", False)
     shared = baselines.agreeing(column, facts) if not column.task else {}
     clues = (*column.clues, *baselines.clues_from(shared), *more)
@@ -94,7 +95,7 @@ def _on_named_boards(
     context = next((one.context for one in facts(Listing, table) if one.context), None)
     around = listed.Words.of(context, next(iter(facts(Said, paper)), None) if paper else None, datasets)
     for column, one in zip(columns, found, strict=True):
-        is_open = column.size and not is_cost(column.shares[0].name) and "correction" not in one.reason
+        is_open = column.clues and not is_cost(column.shares[0].name) and "correction" not in one.reason
         verdict = weigh(column, column.clues, datasets) if is_open else None
         fit = verdict and listed.board_named(column, verdict, around, facts, datasets)
         is_settled = one.is_placed and not one.needs_a_peer

@@ -1,5 +1,6 @@
 """The one place where clues are weighed, and a column gets its measure or is left unplaced."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -133,7 +134,7 @@ def _is_explained(chosen: dict[str, Choice], clues: Sequence[Clue]) -> bool:
         if clue.source == "baselines" and weight_of(clue) > SOURCES["reference"].weight
         if clue.part in ("dataset", "metric") and clue.value == chosen[clue.part].value
     }
-    return "dataset" in firm and bool(chosen["metric"].value)
+    return firm == {"dataset", "metric"}
 
 
 def _is_a_metric(left_over: str, metric: Choice) -> bool:
@@ -143,7 +144,11 @@ def _is_a_metric(left_over: str, metric: Choice) -> bool:
 
 def _metric(column: Column, clues: Sequence[Clue], known: Dataset | None) -> Choice:
     given = [clue for clue in clues if clue.part == "metric"]
-    if any(clue.source == "header" and clue.value != "score" for clue in given):
+    is_named = any(clue.source == "header" and clue.value != "score" for clue in given)
+    if is_named and column.has_a_twin and any(clue.source == "baselines" for clue in given):
+        # Several columns of one name have lost what told them apart.
+        kept = [clue for clue in given if clue.source in ("correction", "baselines")]
+    elif is_named:
         # What the header names is not outvoted by a metric of the columns beside it.
         kept = [_narrowed(c, given) for c in given if c.source in ("correction", "header")]
     else:
@@ -174,6 +179,7 @@ def _metric_meant(
     """A metric's name, made whole by the other clues and by what it means on its dataset."""
     if name in ("top-1", "top-5"):
         name = _accuracy_or_error(name, column, clues)
+    name = catalogue.metric_on(name, known.task if known else None)
     is_detection = bool(known and known.metrics[:1] == ("box AP",))
     bare = name.removeprefix("box ") if is_usual else name
     if is_detection and bare in _FORMED:
@@ -265,6 +271,8 @@ def _refusal(
             return f"Nothing says clearly which {part} it is of."
     if column.task or any(clue.source == "correction" for clue in clues):
         return None
+    if numbered := re.search(r"\(\d of \d\)", column.heading):
+        return f"Nothing says what the number {numbered[0]} of its cells is."
     if altered := [c for c in clues if c.part == "altered" and c.source in _NEAR]:
         return f"{SOURCES[altered[0].source].in_words.capitalize()} speaks of {altered[0].value}, so it is no plain test."
     if chosen["metric"].value != "error" and not _could_be(chosen["metric"].value or "", column):

@@ -8,7 +8,6 @@ from kg.lexicon import words
 from kg.lexicon.headings import Kind, kind_of
 from kg.lexicon.methods import (
     expansion,
-    is_backbone,
     is_coinage,
     is_common,
     lineage_as_written,
@@ -36,7 +35,7 @@ _WEIGHTS = {"titled": 8, "abbreviated": 4, "announced": 4, "in-title": 3, "marke
 _WEIGHTS |= {"defined": 1, "possessed": 1}
 _STRONG = ("titled", "abbreviated", "announced")
 _ENOUGH = 4
-_OFTEN = 10
+_OFTEN, _VERY_OFTEN = 10, 40
 _LEAST_USES = 3
 
 _WE = r"(?:\b[Ww]e|\b[Tt]his (?:paper|work|report))(?: \w+){0,2}?"
@@ -65,7 +64,7 @@ def coined_in(article: Article, paper: str, wording: Wording) -> Iterator[Naming
         yield Naming(name, paper, "titled", article.title_place, title)
     for word in re.findall(WORD, title) if not title.isupper() else ():
         is_a_compound = all(part.istitle() or part.islower() for part in word.split("-"))
-        if is_coinage(word) and not is_a_compound and _could_be_own(word):
+        if is_coinage(word) and not is_a_compound and word[-1] != "s" and _could_be_own(word):
             if wording.uses(word) >= _OFTEN:
                 yield Naming(word, paper, "in-title", article.title_place, title)
     for sentence in article.sentences:
@@ -85,7 +84,7 @@ def coined_in(article: Article, paper: str, wording: Wording) -> Iterator[Naming
 def _could_be_own(name: str) -> bool:
     found = tokens(name)
     is_ordinary = all(word.casefold() in words("plain") | words("function") for word in found)
-    is_ordinary = is_ordinary or name.casefold() in words("acronym")
+    is_ordinary = is_ordinary or name.casefold().removesuffix("s") in words("acronym")
     if len(spelling(name)) < 2 or is_ordinary or points_nowhere(name):
         return False
     return kind_of(name) in (Kind.NAME, Kind.DATASET) and (len(found) > 2 or not is_common(found))
@@ -155,11 +154,12 @@ def _in_a_sentence(
         name = _name_at(text, found.end(), wording, may_be_lower=False)
         if name and re.match(r",| \(|\.?$", text[found.end() + len(name) :]):
             yield "announced", name, None, found.end()
-    if proposing:
-        bracketed = _BRACKETED.search(text, proposing.end())
+    for opening in openings:
+        bracketed = _BRACKETED.search(text, opening)
         if bracketed and is_coinage(bracketed[1]) and CITATION not in text[: bracketed.end() + 2]:
-            if _leads_straight_to_a_name(text[proposing.end() : bracketed.start()]):
+            if _leads_straight_to_a_name(text[opening : bracketed.start()]):
                 yield "announced", bracketed[1], None, bracketed.start()
+    if proposing:
         after = (one.end() for one in _APPOSITION.finditer(text, proposing.end()))
         for at in (proposing.end() + 1, *after):
             if _leads_straight_to_a_name(text[proposing.end() : at]):
@@ -196,7 +196,9 @@ def _name_at(text: str, at: int, wording: Wording, may_be_lower: bool) -> str | 
     if not count and may_be_lower:
         stops = words("function") | words("clause")
         count = next((n for n, word in enumerate(found) if word in stops), len(found))
-        count = count if count <= 4 and wording.is_in_front(" ".join(found[:count])) else 0
+        phrase_of = " ".join(found[:count])
+        is_ordinary = set(found[:count]) <= words("plain") | words("filler") | words("common")
+        count = count if count <= 4 and wording.is_in_front(phrase_of) and not is_ordinary else 0
     name = " ".join(found[:count])
     rest = text[at + len(name) :]
     is_cited = CITATION in rest[:2] or re.match(rf" ?\([^()]*\)? ?{CITATION}", rest)
@@ -222,13 +224,22 @@ def known_from(own: Sequence[Naming], cited: Sequence[Naming], article: Article,
         signs[key][naming.sign] += 1
         spelled.setdefault(key, naming.name)
     title = title_words(article.title or "")
-    weights = {}
+    firm = [
+        key
+        for key, found in signs.items()
+        if any(found[sign] for sign in _STRONG) and wording.is_in_front(spelled[key])
+        if wording.is_in_a_table(key) and kind_of(spelled[key]) is not Kind.DATASET
+    ]
+    has_a_name, weights = bool(firm), {}
     for key, found in signs.items():
         name = spelled[key]
         is_strong = any(found[sign] for sign in _STRONG)
-        if not is_strong and (is_backbone(name) or kind_of(name) is Kind.DATASET):
+        # A paper that plainly names its method does not also own every "our X" that it trains.
+        is_aside = has_a_name and not any(key.startswith(other) for other in firm)
+        if not is_strong and (is_aside or kind_of(name) is Kind.DATASET):
             continue
         weight = sum(_WEIGHTS[sign] for sign in found) + (found["possessed"] > 1)
+        weight += wording.uses(name) >= _VERY_OFTEN
         weight += wording.is_in_a_table(key) + wording.is_in_front(name)
         weight += 2 * bool(expansion(key, title, skips=0))
         is_firm = found["titled"] or (found["announced"] and wording.is_in_front(name))

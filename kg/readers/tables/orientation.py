@@ -144,10 +144,13 @@ def _setting_names(block: Block, count: int) -> dict[int, str]:
 def _labelled(block: Block, count: int, settings: dict[int, str]) -> Iterator[_Labelled]:
     section: str | None = None
     labels = [""] * count
+    # A long label may be broken over two rows, and is no section.
+    has_sections = any(len(distinct(row)) == 1 for row in block.body[:3])
     for at, row in enumerate(block.body):
         if len(cells := distinct(row)) == 1 and not is_numeric(cells[0].text):
             is_a_heading = cells[0] is row[0] or sum(cell is cells[0] for cell in row) > 1
-            section = cells[0].text if is_a_heading and at + 1 < len(block.body) else section
+            is_a_heading = is_a_heading and at + 1 < len(block.body) and has_sections
+            section = cells[0].text if is_a_heading else section
             continue
         own = [cell.text for cell in row[:count]] + [""] * (count - len(row))
         # A label that is written once holds for the rows under it, until one to its left changes.

@@ -1,0 +1,137 @@
+"""From a dataset's name to one of its rankings, with a note that names the others."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from kg.errors import NotFoundError
+from kg.graph import Graph
+from kg.identity import mint, name_key, page_iri, unshort
+from kg.lexicon import catalogue
+from kg.lexicon.aliases import alias_key
+from kg.lexicon.headings import read
+from kg.lexicon.phrases import phrase_key
+from kg.rows import Note, Row, Topic
+
+_NAMED = 6
+_PLAIN = ("none", "plain")
+
+
+class Asked(NamedTuple):
+    """Which of a dataset's rankings a user wants. The protocol "none" is the plain one."""
+
+    metric: str | None = None
+    protocol: str | None = None
+    split: str | None = None
+
+
+class Main(NamedTuple):
+    """`board` is the benchmark that leads the ranking, unless only a paper's table does."""
+
+    iri: str
+    board: str | None
+    notes: list[str]
+
+
+def rankings_named(graph: Graph, text: str) -> tuple[list[Row], Asked]:
+    """A dataset's rankings, the main one first, and what else the text asks: "ImageNet top-1"."""
+    if page_iri(unshort(text.strip(), "sota")):
+        return [], Asked()
+    if rows := graph.ask("rankings", key=phrase_key(text)):
+        return rows, Asked()
+    reading = read(text)
+    reading = reading if reading.of("dataset") else read(text.upper())
+    found = [one.term for one in reading.of("dataset")]
+    if not found or len({term.name for term in found}) > 1:
+        names = [row["dataset"] for row in graph.ask("datasets-aliased", spelling=phrase_key(text))]
+        return [row for name in names for row in graph.ask("rankings", key=phrase_key(name))], Asked()
+    name, subset = found[0].name, next((term.subset for term in found if term.subset), None)
+    rest = " ".join(word.text for word in reading.unknown)
+    subsets = catalogue.subsets_of(catalogue.datasets()[name]).of(rest)
+    if rest and not subsets:
+        return [], Asked()
+    said = ("; ".join(reading.names(kind)) or None for kind in ("metric", "protocol", "split"))
+    whole = " / ".join(filter(None, (name, subset or "".join(subsets[:1]))))
+    return graph.ask("rankings", key=phrase_key(whole)), Asked(*said)
+
+
+def main_ranking(graph: Graph, text: str, asked: Asked) -> Main | None:
+    """None if the text names no dataset, or names a metric that only a benchmark can tell."""
+    rows, implied = rankings_named(graph, text)
+    asked = Asked(*(own or other for own, other in zip(asked, implied, strict=True)))
+    if not rows:
+        return None
+    has_a_board = any(not row["table_of"] for row in rows)
+    if asked.metric and has_a_board and not any(_is_of(row, asked.metric) for row in rows):
+        return None
+    chosen = _choose(rows, asked)
+    board = None if chosen["table_of"] else chosen["benchmark_iri"]
+    return Main(chosen["ranking"], board, _others(chosen, rows, graph))
+
+
+def beside(graph: Graph, benchmark: str, asked: Asked) -> str:
+    """The ranking of another protocol or split on a benchmark's dataset."""
+    every = graph.ask("rankings-led", benchmark=benchmark)
+    keys = {row["key"] for row in every}
+    rows = [row for key in sorted(keys) for row in graph.ask("rankings", key=key)]
+    if not rows:
+        raise NotFoundError("This benchmark's dataset is not known, so it has no protocol or split.")
+    return str(_choose(sorted(rows, key=lambda row: row["benchmark_iri"] != benchmark), asked)["ranking"])
+
+
+def _is_of(row: Row, metric: str) -> bool:
+    names = (row["metric"], row["board_metric"])
+    return any(alias_key("metric", name) == alias_key("metric", metric) for name in names)
+
+
+def _canonical(text: str, kind: str) -> set[str]:
+    """ "five shot, CoT" is 5-shot and chain-of-thought."""
+    names = set()
+    for part in filter(None, map(str.strip, text.replace(",", ";").split(";"))):
+        reading = read(part)
+        if not reading.of("plain") and name_key(part) not in _PLAIN:
+            names.update(reading.names(kind) if reading.of(kind) else [name_key(part)])
+    return names
+
+
+def _choose(rows: Sequence[Row], asked: Asked) -> Row:
+    tests = {
+        "protocol": lambda row, text: _canonical(text, "protocol") == _canonical(row["protocol"] or "", "protocol"),
+        "split": lambda row, text: _canonical(text, "split") == _canonical(row["split"] or "", "split"),
+        "metric": _is_of,
+    }
+    for part, fits in tests.items():
+        if text := getattr(asked, part):
+            if not (kept := [row for row in rows if fits(row, text)]):
+                known = _listed(row[part] or "none" for row in rows)
+                raise NotFoundError(f'{rows[0]["dataset"]} has no ranking with the {part} "{text}". It has: {known}.')
+            # Of two metrics that differ only in letter case, the one that is typed is meant.
+            rows = sorted(kept, key=lambda row: part == "metric" and row["board_metric"] != text and name_key(row["board_metric"]) == name_key(text))
+    return rows[0]
+
+
+def _listed(names: Iterable[str]) -> str:
+    found = list(dict.fromkeys(names))
+    return ", ".join(found[:_NAMED]) + (f" and {len(found) - _NAMED} more" if len(found) > _NAMED else "")
+
+
+def _others(chosen: Row, rows: Sequence[Row], graph: Graph) -> list[str]:
+    said = []
+    for part, kind in (("protocol", "Protocols"), ("split", "Splits"), ("metric", "Metrics")):
+        sizes: Counter[str] = Counter()
+        for row in (row for row in rows if row[part] != chosen[part]):
+            sizes[row[part] or "none"] += row["scores"]
+        if sizes:
+            said.append(f"{kind} (--{part}): {_listed(name for name, _ in sizes.most_common())}.")
+    is_apart = (row for row in rows if not row["table_of"] and row["task"] != chosen["task"])
+    if tasks := _listed(f'"{row["board"]}"' for row in is_apart):
+        said.append(f"Other tasks: {tasks}.")
+    measure = [chosen[part] for part in ("metric", "split", "protocol")]
+    twins = sum([row[part] for part in ("metric", "split", "protocol")] == measure for row in rows if row["table_of"] and row is not chosen)
+    if twins:
+        said.append(f"{twins} more bear this name, but nothing shows that they are of one dataset; see `kg query rankings`.")
+    subsets = graph.ask("subsets", whole=mint("concept", phrase_key(chosen["dataset"]), "dataset"))
+    if subsets:
+        said.append(f"Subsets: {_listed(row['dataset'].partition(' / ')[2] for row in subsets)}.")
+    opening = f"{chosen['dataset']} has other rankings."
+    return [Note.on(Topic.OTHER_RANKINGS, " ".join((opening, *said)))] if said else []
