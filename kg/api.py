@@ -92,6 +92,9 @@ class KnowledgeGraph:
         method: str | None = None,
         paper: str | None = None,
         dry_run: bool = False,
+        follow: int = 0,
+        limit: int | None = None,
+        on_download: Callable[[Row], None] | None = None,
     ) -> BuildReport:
         """Add or replace sources, all or nothing. `task` to `encoding` say how to read tables.
 
@@ -99,6 +102,9 @@ class KnowledgeGraph:
         holds the store. `higher` and `lower` name columns on which that way is better. `method`
         names the model of an evaluation run, and `paper` is the ID of a paper's LaTeX source.
         With `dry_run`, the report says how the files would be read, and nothing is written.
+
+        "arXiv:ID" in place of a path downloads that paper. `follow` goes on, to that depth, to at
+        most `limit` papers that its baselines come from. `on_download` is told of each.
         """
         from kg.readers.files import SAMPLE
         from kg.readers.table_options import checked
@@ -108,6 +114,7 @@ class KnowledgeGraph:
 
         if not (named := _flat(paths) + [SAMPLE] * sample):
             raise KgError("Name a file or folder to build from, or ask for the sample.")
+        named, missed = self._with_downloads(named, follow, limit, on_download)
         columns = (tuple(_flat([metric_columns])), tuple(_flat([setting_columns])))
         ways = (tuple(_flat([higher])), tuple(_flat([lower])))
         if benchmark and not page_iri(unshort(benchmark, "sota")):
@@ -123,6 +130,7 @@ class KnowledgeGraph:
             return rehearse(named, options, self._folder.path)
         self._held = None
         report = build(self._local(), named, options, keep_going, progress, on_wait, self._watcher)
+        report.warnings += missed
         if report._to_review:
             from kg.answers.links import review
 
@@ -130,6 +138,21 @@ class KnowledgeGraph:
             report.warnings += warnings
             self._held = None
         return report
+
+    def _with_downloads(
+        self, named: list[str], follow: int, limit: int | None, tell: Callable[[Row], None] | None
+    ) -> tuple[list[str], list[str]]:
+        """The paths to build, with a warning for each paper that could not be had."""
+        papers = [
+            name for name in named if name.lower().startswith("arxiv:") and not os.path.exists(name)
+        ]
+        if not papers and not follow:
+            return named, []
+        require("fetch", "protego")
+        from kg.fetch.following import for_a_build
+
+        paths = [name for name in named if name not in papers]
+        return for_a_build(papers, paths, self._local().path, follow, limit, tell)
 
     def remove(
         self, *sources: Path | Iterable[Path], on_wait: Callable[[], None] | None = None
@@ -273,14 +296,34 @@ class KnowledgeGraph:
 
         return cite(self._graph(), names)
 
-    def check(self, path: Path, *, benchmark: str | None = None) -> Rows:
-        """Set each number in a draft or a table against the graph, which is left as it is.
+    def check(
+        self,
+        path: Path | Iterable[Path],
+        *,
+        benchmark: str | None = None,
+        fetch: bool = False,
+        limit: int | None = None,
+        on_download: Callable[[Row], None] | None = None,
+    ) -> Rows:
+        """Set each number in drafts or tables against the graph, which is left as it is.
 
-        `benchmark` says where a table belongs if its caption and values do not.
+        `benchmark` says where a table belongs if its caption and values do not. With `fetch`, at
+        most `limit` papers that the baselines cite are first downloaded and built.
         """
         from kg.answers.check import check
+        from kg.readers.drafts import drafts_at
 
-        return check(self._snapshot(), os.fspath(path), benchmark)
+        drafts, missed = drafts_at(_flat([path]), self._folder.path), []
+        if fetch:
+            require("fetch", "protego")
+            from kg.fetch.following import for_drafts
+
+            paths, missed = for_drafts(drafts, self._local().path, limit, on_download)
+            if paths:
+                self.build(paths)
+        rows = check(self._snapshot(), drafts, benchmark)
+        rows.notes[:0] = missed
+        return rows
 
     def table(
         self,

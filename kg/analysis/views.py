@@ -111,7 +111,9 @@ def numbers(network: Network) -> nx.DiGraph[Any]:
             taken[pair] += row["numbers"]
     view: nx.DiGraph[Any] = nx.DiGraph()
     _add_nodes(view, network, {paper for pair in taken for paper in pair})
-    view.add_edges_from((*pair, {"weight": taken[pair], "inferred": True}) for pair in sorted(taken))
+    view.add_edges_from(
+        (*pair, {"weight": taken[pair], "inferred": True}) for pair in sorted(taken)
+    )
     return view
 
 

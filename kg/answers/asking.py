@@ -55,8 +55,13 @@ class Question:
 
         whole = " ".join(names)
         are_several = len(names) > 1 and not datasets.rankings_named(self.graph, whole)[0]
-        if not (are_several and any(datasets.rankings_named(self.graph, one)[0] for one in names[:-1])):
+        if not (
+            are_several and any(datasets.rankings_named(self.graph, one)[0] for one in names[:-1])
+        ):
             names = [whole]
         asked: Sequence[str | None] = [*dict.fromkeys(metrics)] or [None]
-        boards = [[self.leaderboard(name, one, once=False) for one in asked] for name in dict.fromkeys(names)]
+        boards = [
+            [self.leaderboard(name, one, once=False) for one in asked]
+            for name in dict.fromkeys(names)
+        ]
         return baselines(self.graph, boards, methods, top)

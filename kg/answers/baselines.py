@@ -57,22 +57,33 @@ def _name(row: Row) -> str:
     return str(model or row["method"])
 
 
-def baselines(graph: Graph, datasets: Sequence[Sequence[Rows]], methods: Sequence[str], top: int | None) -> BaselineTable:
+def baselines(
+    graph: Graph, datasets: Sequence[Sequence[Rows]], methods: Sequence[str], top: int | None
+) -> BaselineTable:
     """`datasets` has each one's rankings, with every printing of a number."""
     boards = [board for own in datasets for board in own]
     if not all(boards):
         raise QueryError(" ".join(note for board in boards if not board for note in board.notes))
     lines = _side_by_side([_lines(own) for own in datasets], [len(own) for own in datasets])
-    lines = _named(lines, methods, boards[0][0]["board"])[:top] if methods else _best(lines, boards, top)
+    lines = (
+        _named(lines, methods, boards[0][0]["board"])[:top]
+        if methods
+        else _best(lines, boards, top)
+    )
     are_several = len(datasets) > 1
-    headings = [_heading(board, len(own) > 1) if are_several else _fullest_name(board) for own in datasets for board in own]
+    headings = [
+        _heading(board, len(own) > 1) if are_several else _fullest_name(board)
+        for own in datasets
+        for board in own
+    ]
     names = headings if are_several else [board[0]["board_metric"] for board in boards]
     names = [f"{name} (metric)" if name in ("method", *_ABOUT) else name for name in names]
     doubts = [note for board in boards for note in notes_on(board, Topic.DOUBT)]
     table = BaselineTable(["method", *names, *_ABOUT], notes=doubts)
     table.title, table.lines = _title(boards, are_several), lines
     table.metrics = [
-        board[0] | {"heading": heading, "is_suspect": any(note.startswith(SUSPECT) for note in board.notes)}
+        board[0]
+        | {"heading": heading, "is_suspect": any(note.startswith(SUSPECT) for note in board.notes)}
         for board, heading in zip(boards, headings, strict=True)
     ]
     scores = (score for line in lines for score in line.scores if score)
@@ -81,10 +92,15 @@ def baselines(graph: Graph, datasets: Sequence[Sequence[Rows]], methods: Sequenc
     for line in lines:
         if line.values > 1:
             whose = "its origin paper's own" if is_own(line.first) else "the best attested"
-            table.notes.append(f"{line.name} has {line.values} values. The table takes {whose} plain run.")
+            table.notes.append(
+                f"{line.name} has {line.values} values. The table takes {whose} plain run."
+            )
         key = table.references.get(line.first["origin_paper"], {}).get("key")
         row = line.first | {"key": key, "conditions": line.conditions or None}
-        values = {name: score and score["scaled_value"] for name, score in zip(names, line.scores, strict=True)}
+        values = {
+            name: score and score["scaled_value"]
+            for name, score in zip(names, line.scores, strict=True)
+        }
         table.append({"method": line.name} | values | {column: row[column] for column in _ABOUT})
     if not methods and any(line.first["attribution"] == "zoo" for line in lines):
         table.notes.append(
@@ -109,7 +125,11 @@ def _heading(board: Rows, with_metric: bool) -> str:
     row = board[0]
     details = [row["protocol"], row["board_metric"] if with_metric else None]
     said = ", ".join(filter(None, details))
-    return f"{row['dataset'] or row['board']} ({said})" if said else str(row["dataset"] or row["board"])
+    return (
+        f"{row['dataset'] or row['board']} ({said})"
+        if said
+        else str(row["dataset"] or row["board"])
+    )
 
 
 def _named(lines: list[Line], methods: Sequence[str], board: str) -> list[Line]:
@@ -119,9 +139,13 @@ def _named(lines: list[Line], methods: Sequence[str], board: str) -> list[Line]:
     for name in methods:
         asked = parse(name)
         exact = (line for line in likeliest if parse(line.name).model == asked.model)
-        alike = [line for line in likeliest if parse(line.name).could_be(asked) and not asked.additions]
+        alike = [
+            line for line in likeliest if parse(line.name).could_be(asked) and not asked.additions
+        ]
         if not (line := next(exact, alike[0] if len(alike) == 1 else None)):
-            near = [one.name for one in alike[:5]] or get_close_matches(name, dict.fromkeys(one.name for one in lines))
+            near = [one.name for one in alike[:5]] or get_close_matches(
+                name, dict.fromkeys(one.name for one in lines)
+            )
             hint = f"Did you mean: {', '.join(near)}?" if near else "See `kg leaderboard`."
             raise NotFoundError(f'"{name}" has no number on {board}. {hint}')
         chosen += [] if line in chosen else [line]
@@ -137,7 +161,12 @@ def _best(lines: list[Line], boards: Sequence[Rows], top: int | None) -> list[Li
 
     datasets = [board[0]["dataset"] for board in boards]
     kept = [line for line in lines if line.scores[0] and not line.first["role"]]
-    kept.sort(key=lambda line: (-len({d for d, s in zip(datasets, line.scores, strict=True) if s}), merit(line)))
+    kept.sort(
+        key=lambda line: (
+            -len({d for d, s in zip(datasets, line.scores, strict=True) if s}),
+            merit(line),
+        )
+    )
     return sorted(kept[: top or DEFAULT_TOP], key=merit)
 
 
@@ -150,7 +179,9 @@ def _fullest_name(board: Rows) -> str:
 def _model(row: Row) -> Model:
     """Each paper's "Ours" is a model of its own."""
     name = _name(row)
-    return parse(name).model, row["reporting_paper"] if points_nowhere(name) else row["origin_paper"]
+    return parse(name).model, row["reporting_paper"] if points_nowhere(name) else row[
+        "origin_paper"
+    ]
 
 
 def _departures(board: Rows) -> dict[str, list[str]]:
@@ -159,9 +190,16 @@ def _departures(board: Rows) -> dict[str, list[str]]:
     values: dict[str, Counter[str]] = defaultdict(Counter)
     for name, value in (pair for own in stated.values() for pair in own.items()):
         values[name][settings.value_key(value)] += 1
-    usual = {name: min(seen, key=lambda one: (not settings.is_nothing(one), -seen[one])) for name, seen in values.items()}
+    usual = {
+        name: min(seen, key=lambda one: (not settings.is_nothing(one), -seen[one]))
+        for name, seen in values.items()
+    }
     return {
-        score: [f"{name}: {value}" for name, value in own.items() if settings.departs(name, value, usual[name])]
+        score: [
+            f"{name}: {value}"
+            for name, value in own.items()
+            if settings.departs(name, value, usual[name])
+        ]
         for score, own in stated.items()
     }
 
@@ -181,7 +219,15 @@ def _lines(boards: Sequence[Rows]) -> dict[Model, Line]:
         row = first_printings.get(line.first["repeats_iri"], line.first)
         trust = trust_in(row["attribution"])
         apart = len(departures[line.first["score_iri"]])
-        return not line.scores[0], not is_own(row), -row["repeated_by"], apart, trust, row is not line.first, row["line"] or 0
+        return (
+            not line.scores[0],
+            not is_own(row),
+            -row["repeated_by"],
+            apart,
+            trust,
+            row is not line.first,
+            row["line"] or 0,
+        )
 
     chosen = {}
     for model, found in results.items():
@@ -205,7 +251,11 @@ def _side_by_side(datasets: Sequence[dict[Model, Line]], widths: Sequence[int]) 
     for model in sorted({model for own in datasets for model in own}, key=str):
         found = [own.get(model) for own in datasets]
         first = next(filter(None, found))
-        scores = [score for one, width in zip(found, widths, strict=True) for score in (one.scores if one else [None] * width)]
+        scores = [
+            score
+            for one, width in zip(found, widths, strict=True)
+            for score in (one.scores if one else [None] * width)
+        ]
         conditions = dict.fromkeys(one.conditions for one in found if one and one.conditions)
         lines.append(first._replace(scores=scores, conditions="; ".join(conditions)))
     return lines

@@ -34,7 +34,9 @@ def caveats(metric: Row, rows: list[Row], is_filtered: bool) -> list[str]:
             "compare like with like."
         )
     if rescaled := sum(row["value"] != row["scaled_value"] for row in rows):
-        notes.append(f"Values that are recorded on another scale are ranked on this one ({rescaled} here).")
+        notes.append(
+            f"Values that are recorded on another scale are ranked on this one ({rescaled} here)."
+        )
     if unparsed := sum(row["value"] is None for row in rows):
         notes.append(f"Values that are not one number have no rank ({unparsed} here).")
     if doubled := len(rows) - len({(row["result_iri"], row["metric_iri"]) for row in rows}):

@@ -1,92 +1,123 @@
-"""A draft's tables, put on the graph's rankings and checked there."""
+"""A draft's tables, checked against the papers that they cite and against the graph's rankings."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
-from kg import readers
 from kg.answers import citations, placing, resolve
 from kg.answers.leaderboard import Selection, leaderboard
+from kg.answers.printed import Printed, PrintedRow
+from kg.answers.standing import rank_of, stronger_results
 from kg.answers.verdicts import Baseline, verdicts
-from kg.derive import benchmarks
 from kg.derive.introductions import Claim, Strength
 from kg.derive.papers import work_of
-from kg.derive.placement import Placement
-from kg.errors import InputError, KgError
+from kg.identity import ARXIV, short
 from kg.lexicon.directions import is_cost
-from kg.lexicon.methods import named_by_title, parse, points_nowhere, spelling
-from kg.lexicon.papers import month_of
+from kg.lexicon.methods import named_by_title, parse, spelling
 from kg.mapping import statements
-from kg.mapping.facts import Listing
-from kg.readers.files import find, open_source, without_imports
-from kg.records import Benchmark, Document, Input, Result, Score, TableOptions
+from kg.mapping.facts import Listing, Said
+from kg.readers.article.baselines import BaselineSources
+from kg.readers.drafts import Draft
+from kg.records import Benchmark, Paper, Result, Score
 from kg.rows import Note, Row, Rows, Topic, notes_on
 from kg.store.facts import Overlay
 from kg.store.head import reading
+from kg.store.ledger import Ledger, file_key
 from kg.store.snapshot import Snapshot
+from kg.vocab import KG
 
 COLUMNS = (
     "line method board metric value verdict recorded recorded_in citation rank "
-    "source value_text cited_paper origin_paper origin_paper_title ranked reason"
+    "source value_text cited_paper origin_paper origin_paper_title ranked reason unchecked"
 ).split()
-_SHOWN = 3
+_PAPERS_NAMED = 5
 
 
-def check(graph: Snapshot, path: str, benchmark: str | None) -> Rows:
-    source, document = _read(path, graph.folder.path)
-    parts = statements.mapped(source, statements.content_hash(source), document)
-    filed = {fact for _, facts in parts for fact in facts}
+def check(graph: Snapshot, drafts: Sequence[Draft], benchmark: str | None) -> Rows:
+    rows, wanted = Rows(COLUMNS), Counter[Paper]()
+    named = resolve.benchmark(graph, benchmark) if benchmark else None
     with reading(graph.folder) as ledger:
-        facts = Overlay(ledger, (one for one in filed if isinstance(one[1], Listing)))
-        draft = _Draft(graph, facts, source, document)
-        named = resolve.benchmark(graph, benchmark) if benchmark else None
-        rows = Rows(COLUMNS)
-        for table in document.benchmarks:
-            rows += draft.rows(table, named)
-    rows.notes += dict.fromkeys(draft.notes)
-    if not rows:
-        rows.notes.append(Note.on(Topic.UNREAD, f"{path} has no table of results to check."))
-    elif not any(row["board"] for row in rows):
-        rows.notes.append("No table could be put on a known ranking. Name one with --benchmark.")
+        for draft in drafts:
+            source, document = draft.source, draft.document
+            parts = statements.mapped(source, statements.content_hash(source), document)
+            filed = {fact for _, facts in parts for fact in facts}
+            facts = Overlay(ledger, (one for one in filed if isinstance(one[1], Listing | Said)))
+            built = Ledger(ledger).by_key(file_key(draft.file.resolved))
+            about = graph.ask("describe", node=statements.source_iri(built.hash)) if built else ()
+            earlier = {row["value"] for row in about if row["property"] == f"{KG}textOf"}
+            checking = _Checking(graph, facts, draft, earlier)
+            rows += (row for table in document.benchmarks for row in checking.rows(table, named))
+            rows.notes += dict.fromkeys(checking.notes)
+            wanted += checking.wanted
+    rows.notes += _silences(rows, drafts, wanted)
     return rows
 
 
-def _read(path: str, store: str) -> tuple[Input, Document]:
-    files = without_imports(find([path], store), TableOptions())
-    files = [file for file in files if file.named or file.resolved.endswith(".tex")]
-    if len(files) != 1:
-        raise KgError(f"{path} holds {len(files)} papers. Name the one file to check.")
-    try:
-        source = open_source(files[0], TableOptions())
-        return source, readers.read(source)
-    except InputError as error:
-        raise KgError(f"{error.file or files[0].shown}:{error.line or 1}: {error}") from error
+def _silences(rows: Rows, drafts: Sequence[Draft], wanted: Counter[Paper]) -> Iterator[str]:
+    """What the user should know of the numbers that were not checked."""
+    verdicts = {row["verdict"] for row in rows}
+    if not rows:
+        names = ", ".join(draft.file.shown for draft in drafts)
+        yield Note.on(Topic.UNREAD, f"{names} has no table of results to check.")
+    elif "unknown" in verdicts and not verdicts & {"agrees", "differs"}:
+        advice = "" if any(row["board"] for row in rows) else " Name a ranking with --benchmark."
+        yield Note.on(Topic.UNCHECKED, f"warning: No number could be checked.{advice}")
+    if wanted:
+        names = ", ".join(
+            f"{short(paper.iri) if paper.iri.startswith(ARXIV) else repr(paper.title or paper.iri)} ({count})"
+            for paper, count in wanted.most_common(_PAPERS_NAMED)
+        )
+        more = f" and {len(wanted) - _PAPERS_NAMED} more" * (len(wanted) > _PAPERS_NAMED)
+        yield f"These papers would help, by so many numbers: {names}{more}. --fetch downloads them."
 
 
-class _Draft:
-    def __init__(self, graph: Snapshot, facts: Overlay, source: Input, document: Document) -> None:
-        self.graph, self.facts, self.file = graph, facts, source.name
-        self.bibliography = {paper.iri: paper for paper in document.papers}
-        own = document.papers[0] if source.kind == "paper" else None
+class _Checking:
+    """`earlier` are the papers that the draft's file was built as, under any title."""
+
+    def __init__(self, graph: Snapshot, facts: Overlay, draft: Draft, earlier: set[str]) -> None:
+        self.graph, self.facts, self.draft = graph, facts, draft
+        self.sources = BaselineSources(draft.document)
+        own = draft.document.papers[0] if draft.source.kind == "paper" else None
         self.paper = work_of(facts, own.iri).paper if own else None
+        self.selves = earlier | {self.paper} if self.paper else earlier
         self.own_name = spelling(named_by_title(own.title or "") or "") if own else ""
         self.notes: list[str] = []
-        for remark in (remark for remark in document.remarks if remark.place.line or remark.dirty):
-            said = f"{remark.place.file or self.file}:{remark.place.line or 1}: {remark.cause}"
+        self.wanted: Counter[Paper] = Counter()
+        for remark in (one for one in draft.document.remarks if one.place.line or one.dirty):
+            said = f"{draft.path_of(remark.place.file)}:{remark.place.line or 1}: {remark.cause}"
             self.notes.append(Note.on(Topic.UNREAD, said) if remark.dirty else said)
-        self._rankings: dict[str, Rows] = {}
+        self._rankings: dict[str | None, Rows] = {None: Rows(())}
+        self._printed: dict[str, list[Row]] = dict.fromkeys(self.selves, [])
 
-    def _ranking(self, place: Placement) -> Rows:
+    def _ranking(self, iri: str | None) -> Rows:
         """Every number on it but the draft's own, in case the draft has been built."""
-        if place.ranking not in self._rankings:
-            rows = leaderboard(self.graph, place.board, place.ranking, Selection(once=False))
-            own = self.paper
+        if iri and iri not in self._rankings:
+            rows = leaderboard(self.graph, iri, None, Selection(once=False))
             kept = (
                 row
                 for row in rows
                 if row["value"] is not None
-                and not (own and row["reporting_paper"] == own and row["attribution"] == "stated")
+                and not (row["reporting_paper"] in self.selves and row["attribution"] == "stated")
             )
-            self._rankings[place.ranking] = Rows(rows.columns, kept, rows.notes)
-        return self._rankings[place.ranking]
+            self._rankings[iri] = Rows(rows.columns, kept, rows.notes)
+        return self._rankings[iri]
+
+    def _printed_by(self, paper: str) -> list[Row]:
+        if paper not in self._printed:
+            whose = {"reporting_paper": paper, "attribution": "stated"}
+            whose_title = {"reporting_paper_title": work_of(self.facts, paper).title}
+            rows = self.graph.ask("printed-by", paper=paper)
+            self._printed[paper] = [
+                row | whose | whose_title for row in rows if row["value"] is not None
+            ]
+        return self._printed[paper]
+
+    def _printed_for(self, result: Result, citation: citations.Citation) -> list[Row]:
+        """The cited paper's numbers, or those of the name's origin where the row cites nothing."""
+        papers = [paper.iri for paper in citation.papers]
+        if not papers:
+            voted = self.graph.ask("name-origin", spelling=parse(result.method).lineage)
+            papers = [row["origin_paper"] for row in voted]
+        return [row for paper in papers for row in self._printed_by(paper)]
 
     def _is_own(self, result: Result) -> bool:
         """A published paper's methods may already be known to the graph."""
@@ -102,7 +133,7 @@ class _Draft:
     def _row(self, result: Result, score: Score) -> Row:
         return dict.fromkeys(COLUMNS) | {
             "line": score.place.line,
-            "source": score.place.path or score.place.file or self.file,
+            "source": score.place.path or self.draft.path_of(score.place.file),
             "method": result.method,
             "metric": score.metric,
             "value": score.value.number,
@@ -112,56 +143,66 @@ class _Draft:
 
     def rows(self, table: Benchmark, named: str | None) -> list[Row]:
         placed = placing.place(self.graph, self.facts, table, named)
-        tasks = {self.facts(benchmarks.Summary, p.board)[0].task or "" for p in placed.values()}
+        rankings = (self._ranking(one.ranking) for one in placed.values())
+        tasks = {ranking[0]["task"] or "" for ranking in rankings if ranking}
         rows: list[Row] = []
         baselines: list[tuple[Row, Baseline]] = []
-        ranked: dict[Placement, list[Row]] = defaultdict(list)
+        ranked: dict[str | None, list[Row]] = defaultdict(list)
         for result in table.results:
-            citation = citations.citation_of(self.facts, result, self.bibliography)
+            citation = citations.citation_of(
+                self.facts, self.sources.of(result), self.sources.bibliography
+            )
             is_own = self._is_own(result)
             cited = (
                 {} if is_own else citations.judged(self.facts, result, citation, self.paper, tasks)
             )
+            printed = PrintedRow(result, [] if is_own else self._printed_for(result, citation))
             for score in result.scores:
                 rows.append(row := self._row(result, score) | cited)
-                place = placed.get(score.metric)
-                if not place or row["value"] is None or not (ranking := self._ranking(place)):
+                if row["value"] is None:
                     continue
-                row |= {"board": ranking[0]["board"], "metric": ranking[0]["board_metric"]}
+                place = placed.get((result.method, score.metric, row["value"]), placing.Placed())
+                if ranking := self._ranking(place.ranking):
+                    row |= {"board": ranking[0]["board"], "metric": ranking[0]["board_metric"]}
                 if not is_own:
-                    baselines.append((row, Baseline(result, score, citation, ranking)))
-                elif ranking[0]["direction"] and not is_cost(row["metric"]):
-                    row |= _rank(ranking, row["value"])
-                    ranked[place].append(row)
-        caption = table.context[0] if table.context else ""
-        for (row, _), verdict in zip(
-            baselines, verdicts([one for _, one in baselines], caption), strict=True
-        ):
-            row |= verdict
-        _excuse_sources(baselines)
-        for place, own in ranked.items():
-            self.notes += notes_on(self._ranking(place), Topic.DOUBT)
-            self._note_stronger(table, min(own, key=lambda row: row["rank"]), self._ranking(place))
+                    one = Baseline(Printed(printed, score, place.measure), citation, ranking)
+                    baselines.append((row, one))
+                elif ranking and ranking[0]["direction"] and not is_cost(row["metric"]):
+                    row |= rank_of(ranking, row["value"])
+                    ranked[place.ranking].append(row)
+        self._judge(baselines, table.context.caption if table.context else "")
+        for iri, own in ranked.items():
+            doubts = notes_on(self._ranking(iri), Topic.DOUBT)
+            best = min(own, key=lambda row: row["rank"])
+            self.notes += doubts or stronger_results(table, best, self._ranking(iri), self.paper)
         return rows
 
-    def _note_stronger(self, table: Benchmark, own: Row, ranking: list[Row]) -> None:
-        listed = {spelling(result.method) for result in table.results}
-        written = month_of(self.paper or "") or "~"
-        stronger = {
-            row["method"]: row["value_text"]
-            for row in reversed(ranking)
-            if _beats(row, own["value"])
-            and spelling(row["method"]) not in listed
-            and not row["role"]
-            and not points_nowhere(row["method"])
-            and (written == "~" or (row["date"] or "~") < written)
-        }
-        names = [f"{name} ({value})" for name, value in reversed(stronger.items())]
-        if names:
-            more = f" and {len(names) - _SHOWN:,} more" * (len(names) > _SHOWN)
-            said = f"The table leaves out stronger results on {own['metric']}: "
-            said += f"{', '.join(names[:_SHOWN])}{more}."
-            self.notes.append(f"{own['source']}:{own['line']}: {said}")
+    def _judge(self, baselines: list[tuple[Row, Baseline]], caption: str) -> None:
+        found = verdicts([one for _, one in baselines], caption)
+        for (row, one), verdict in zip(baselines, found, strict=True):
+            row |= verdict
+            if row["verdict"] == "unknown":
+                row["unchecked"] = self._why_unchecked(row, one)
+        _excuse_sources(baselines)
+
+    def _why_unchecked(self, row: Row, one: Baseline) -> str:
+        if one.printed.row.printed:
+            return (
+                "they may be of another run"
+                if row["reason"]
+                else "no such number was found in the cited paper"
+            )
+        missing = [p for p in one.citation.papers if not work_of(self.facts, p.iri).has_text]
+        self.wanted.update(missing)
+        if missing:
+            return "the cited paper is not in the store"
+        if row["reason"]:
+            return "they may be of another run"
+        return (
+            "no table of the cited paper was read"
+            if one.citation.papers
+            else "the row cites no paper"
+        )
 
 
 def _excuse_sources(baselines: list[tuple[Row, Baseline]]) -> None:
@@ -174,17 +215,3 @@ def _excuse_sources(baselines: list[tuple[Row, Baseline]]) -> None:
     for row, one in baselines:
         if row["citation"] == "other" and one.result in sourced:
             row["citation"] = None
-
-
-def _beats(row: Row, value: float) -> bool:
-    return bool(row["value"] > value if row["direction"] == "higher" else row["value"] < value)
-
-
-def _rank(ranking: list[Row], value: float) -> Row:
-    distinct = {
-        (spelling(row["method"]), row["value"], row["configuration"]): row for row in ranking
-    }
-    return {
-        "rank": 1 + sum(_beats(row, value) for row in distinct.values()),
-        "ranked": len(distinct) + 1,
-    }

@@ -1,6 +1,6 @@
 """Whether a draft's row cites the paper that introduced its method."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -46,10 +46,9 @@ def _is_same_title(a: str | None, b: str | None) -> bool:
     return fuzz.ratio(title_key(a), title_key(b)) >= _SAME_TITLE or (len(names) == 1 and all(names))
 
 
-def citation_of(facts: Facts, result: Result, bibliography: Mapping[str, Paper]) -> Citation:
-    """A row without a citation of its own may have borrowed one from another table."""
+def citation_of(facts: Facts, cited: Iterable[str], bibliography: Mapping[str, Paper]) -> Citation:
     papers = []
-    for iri in result.also_cites or filter(None, [result.cites]):
+    for iri in cited:
         entry = bibliography.get(iri, Paper(iri))
         works = [work_of(facts, link) for link in (iri, *entry.same_as)]
         work = next((work for work in works if work.title), works[0])
@@ -103,7 +102,9 @@ def _is_beyond_doubt(
     ):
         return False
     # A name that is known only from a title or on other tasks may well have been coined twice.
-    if not is_on_topic(claim, context) and (claim.strength < Strength.RECORDED or len(name.key) < 4):
+    if not is_on_topic(claim, context) and (
+        claim.strength < Strength.RECORDED or len(name.key) < 4
+    ):
         return False
     for paper in citation.papers:
         title = paper.title or ""

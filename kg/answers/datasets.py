@@ -44,7 +44,9 @@ def rankings_named(graph: Graph, text: str) -> tuple[list[Row], Asked]:
     found = [one.term for one in reading.of("dataset")]
     if not found or len({term.name for term in found}) > 1:
         names = [row["dataset"] for row in graph.ask("datasets-aliased", spelling=phrase_key(text))]
-        return [row for name in names for row in graph.ask("rankings", key=phrase_key(name))], Asked()
+        return [
+            row for name in names for row in graph.ask("rankings", key=phrase_key(name))
+        ], Asked()
     name, subset = found[0].name, next((term.subset for term in found if term.subset), None)
     rest = " ".join(word.text for word in reading.unknown)
     subsets = catalogue.subsets_of(catalogue.datasets()[name]).of(rest)
@@ -75,8 +77,12 @@ def beside(graph: Graph, benchmark: str, asked: Asked) -> str:
     keys = {row["key"] for row in every}
     rows = [row for key in sorted(keys) for row in graph.ask("rankings", key=key)]
     if not rows:
-        raise NotFoundError("This benchmark's dataset is not known, so it has no protocol or split.")
-    return str(_choose(sorted(rows, key=lambda row: row["benchmark_iri"] != benchmark), asked)["ranking"])
+        raise NotFoundError(
+            "This benchmark's dataset is not known, so it has no protocol or split."
+        )
+    return str(
+        _choose(sorted(rows, key=lambda row: row["benchmark_iri"] != benchmark), asked)["ranking"]
+    )
 
 
 def _is_of(row: Row, metric: str) -> bool:
@@ -96,23 +102,38 @@ def _canonical(text: str, kind: str) -> set[str]:
 
 def _choose(rows: Sequence[Row], asked: Asked) -> Row:
     tests = {
-        "protocol": lambda row, text: _canonical(text, "protocol") == _canonical(row["protocol"] or "", "protocol"),
-        "split": lambda row, text: _canonical(text, "split") == _canonical(row["split"] or "", "split"),
+        "protocol": lambda row, text: (
+            _canonical(text, "protocol") == _canonical(row["protocol"] or "", "protocol")
+        ),
+        "split": lambda row, text: (
+            _canonical(text, "split") == _canonical(row["split"] or "", "split")
+        ),
         "metric": _is_of,
     }
     for part, fits in tests.items():
         if text := getattr(asked, part):
             if not (kept := [row for row in rows if fits(row, text)]):
                 known = _listed(row[part] or "none" for row in rows)
-                raise NotFoundError(f'{rows[0]["dataset"]} has no ranking with the {part} "{text}". It has: {known}.')
+                raise NotFoundError(
+                    f'{rows[0]["dataset"]} has no ranking with the {part} "{text}". It has: {known}.'
+                )
             # Of two metrics that differ only in letter case, the one that is typed is meant.
-            rows = sorted(kept, key=lambda row: part == "metric" and row["board_metric"] != text and name_key(row["board_metric"]) == name_key(text))
+            rows = sorted(
+                kept,
+                key=lambda row: (
+                    part == "metric"
+                    and row["board_metric"] != text
+                    and name_key(row["board_metric"]) == name_key(text)
+                ),
+            )
     return rows[0]
 
 
 def _listed(names: Iterable[str]) -> str:
     found = list(dict.fromkeys(names))
-    return ", ".join(found[:_NAMED]) + (f" and {len(found) - _NAMED} more" if len(found) > _NAMED else "")
+    return ", ".join(found[:_NAMED]) + (
+        f" and {len(found) - _NAMED} more" if len(found) > _NAMED else ""
+    )
 
 
 def _others(chosen: Row, rows: Sequence[Row], graph: Graph) -> list[str]:
@@ -127,9 +148,15 @@ def _others(chosen: Row, rows: Sequence[Row], graph: Graph) -> list[str]:
     if tasks := _listed(f'"{row["board"]}"' for row in is_apart):
         said.append(f"Other tasks: {tasks}.")
     measure = [chosen[part] for part in ("metric", "split", "protocol")]
-    twins = sum([row[part] for part in ("metric", "split", "protocol")] == measure for row in rows if row["table_of"] and row is not chosen)
+    twins = sum(
+        [row[part] for part in ("metric", "split", "protocol")] == measure
+        for row in rows
+        if row["table_of"] and row is not chosen
+    )
     if twins:
-        said.append(f"{twins} more bear this name, but nothing shows that they are of one dataset; see `kg query rankings`.")
+        said.append(
+            f"{twins} more bear this name, but nothing shows that they are of one dataset; see `kg query rankings`."
+        )
     subsets = graph.ask("subsets", whole=mint("concept", phrase_key(chosen["dataset"]), "dataset"))
     if subsets:
         said.append(f"Subsets: {_listed(row['dataset'].partition(' / ')[2] for row in subsets)}.")

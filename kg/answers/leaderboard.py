@@ -25,8 +25,8 @@ COLUMNS = (
 ).split()
 # The columns that come from the ranking itself, with their terms.
 _SHARED = {
-    **{"board": "rankingName", "board_metric": "metricName", "direction": "better"},
-    **{"direction_basis": "betterBasis", "dataset": "datasetName", "split": "split"},
+    "board": "rankingName", "board_metric": "metricName", "direction": "better",
+    "direction_basis": "betterBasis", "dataset": "datasetName", "split": "split",
     "protocol": "protocolName",
 }
 _MEMBERS_NAMED = 3
@@ -67,7 +67,9 @@ def leaderboard(
         url = next(row["url"] for row in declared if row["metric_iri"] == chosen["metric_iri"])
         note = f"{chosen['metric']} is declared, but no source gives values for it."
         return Rows(COLUMNS, notes=[f"{note} They are at {url}" if url else note])
-    first, *others = _likeliest_first(graph.ask("rankings-with", recorded=scored["metric_iri"]), selection)
+    first, *others = _likeliest_first(
+        graph.ask("rankings-with", recorded=scored["metric_iri"]), selection
+    )
     recorded = scored["metric_iri"] if selection.as_recorded else None
     rows = _ranking(graph, first["ranking"], recorded, selection)
     if protocols := sorted({row["protocol"] or "none" for row in others if row["standing"]}):
@@ -83,7 +85,10 @@ def is_ranking(iri: str) -> bool:
 def _likeliest_first(rankings: list[Row], selection: Selection) -> list[Row]:
     """A column's rows may be of several protocols. A filter on the shots picks its own."""
     wanted = settings.protocol_in(selection.where)
-    return sorted(rankings, key=lambda row: (bool(wanted) and row["protocol"] != wanted, row["standing"] or inf))
+    return sorted(
+        rankings,
+        key=lambda row: (bool(wanted) and row["protocol"] != wanted, row["standing"] or inf),
+    )
 
 
 def _ranking(graph: Graph, ranking: str, recorded: str | None, selection: Selection) -> Rows:
@@ -92,11 +97,16 @@ def _ranking(graph: Graph, ranking: str, recorded: str | None, selection: Select
     found = _scores(graph, ranking, recorded, selection, about["direction"])
     members = graph.ask("ranking-members", ranking=ranking)
     members = [row for row in members if recorded in (None, row["metric_iri"])]
-    kept, notes = _filtered(_from_sources(graph, found, members, selection.sources), selection.where)
+    kept, notes = _filtered(
+        _from_sources(graph, found, members, selection.sources), selection.where
+    )
     kept = [row for row in kept if _is_selected(row, selection)]
     counted = _once(kept, selection.once and not recorded)
     ordered = ranked([about | row for row in counted], about["direction"])[: selection.top]
-    rows = [{c: row[c] for c in COLUMNS} for row in ({"conditions": settings.conditions_of(r)} | r for r in ordered)]
+    rows = [
+        {c: row[c] for c in COLUMNS}
+        for row in ({"conditions": settings.conditions_of(r)} | r for r in ordered)
+    ]
     if not rows and not notes:
         notes.append("No row of this ranking passes the filter.")
     boards = sorted({row["benchmark_iri"] for row in members if not row["is_table"]})
@@ -116,7 +126,10 @@ def _ranking(graph: Graph, ranking: str, recorded: str | None, selection: Select
 
 def described(graph: Graph, ranking: str) -> Row:
     """The columns that all of a ranking's rows share."""
-    said = {row["property"].removeprefix(KG): row["value"] for row in graph.ask("describe", node=ranking)}
+    said = {
+        row["property"].removeprefix(KG): row["value"]
+        for row in graph.ask("describe", node=ranking)
+    }
     if not said:
         raise NotFoundError(f"No ranking has the IRI {ranking}. See `kg query rankings`.")
     return {column: said.get(term) for column, term in _SHARED.items()}
@@ -130,7 +143,10 @@ def _scores(
     is_unfiltered = selection == Selection(top=selection.top, references=selection.references)
     bounds = _bounds(graph, ranking, selection.top, direction) if is_unfiltered else {}
     rows = graph.ask("ranked", of=ranking, **bounds)
-    return [*rows, *(graph.ask("ranked", by=f"{KG}ablationOf", of=ranking) if selection.ablations else ())]
+    return [
+        *rows,
+        *(graph.ask("ranked", by=f"{KG}ablationOf", of=ranking) if selection.ablations else ()),
+    ]
 
 
 def _bounds(graph: Graph, ranking: str, top: int | None, direction: str | None) -> dict[str, float]:
@@ -140,12 +156,16 @@ def _bounds(graph: Graph, ranking: str, top: int | None, direction: str | None) 
     rows = graph.ask("standings", ranking=ranking)
     values = [row["scaled_value"] for row in rows if not row["repeats_iri"] and not row["role"]]
     values.sort(reverse=direction != "lower")
-    return {"most" if direction == "lower" else "least": values[top - 1]} if len(values) > top else {}
+    return (
+        {"most" if direction == "lower" else "least": values[top - 1]} if len(values) > top else {}
+    )
 
 
 def _is_selected(row: Row, selection: Selection) -> bool:
     is_yardstick = row["role"] not in (None, "ablation")
-    return (is_published(row) or not selection.published) and (selection.references or not is_yardstick)
+    return (is_published(row) or not selection.published) and (
+        selection.references or not is_yardstick
+    )
 
 
 def _from_sources(
@@ -186,7 +206,9 @@ def _joined(members: list[Row]) -> list[str]:
         names = [*names[:_MEMBERS_NAMED], f"{tables} columns of papers' tables"]
         return [f"This ranking joins {'; '.join(names)}."]
     more = f"; and {len(names) - _MEMBERS_NAMED} more" if len(names) > _MEMBERS_NAMED else ""
-    return [f"This ranking joins {'; '.join(names[:_MEMBERS_NAMED])}{more}."] if len(names) > 1 else []
+    return (
+        [f"This ranking joins {'; '.join(names[:_MEMBERS_NAMED])}{more}."] if len(names) > 1 else []
+    )
 
 
 def ranked(rows: list[Row], direction: str | None) -> list[Row]:
@@ -196,7 +218,10 @@ def ranked(rows: list[Row], direction: str | None) -> list[Row]:
     def is_unranked(row: Row) -> bool:
         return row["scaled_value"] is None or row["role"] == "reference"
 
-    ordered = sorted(rows, key=lambda row: (is_unranked(row), row["value"] is None, sign * (row["scaled_value"] or 0)))
+    ordered = sorted(
+        rows,
+        key=lambda row: (is_unranked(row), row["value"] is None, sign * (row["scaled_value"] or 0)),
+    )
     ranks: dict[float, int] = {}
     for place, row in enumerate(ordered, 1):
         has_rank = direction and not is_unranked(row)
@@ -207,7 +232,9 @@ def ranked(rows: list[Row], direction: str | None) -> list[Row]:
 def _filtered(rows: list[Row], where: Mapping[str, object]) -> tuple[list[Row], list[str]]:
     if not where:
         return rows, []
-    wanted = {settings.key_of(name): settings.value_key(str(value)) for name, value in where.items()}
+    wanted = {
+        settings.key_of(name): settings.value_key(str(value)) for name, value in where.items()
+    }
     kept = [row for row in rows if wanted.items() <= settings.keyed(row["configuration"]).items()]
     if kept:
         return kept, []

@@ -36,7 +36,10 @@ def other_spellings(graph: Graph, name: str) -> list[str]:
 
     if not (parsed := parse(name)).size:
         return []
-    names = {name_key(row["method"]): row["method"] for row in graph.ask("methods-of-model", model=parsed.model)}
+    names = {
+        name_key(row["method"]): row["method"]
+        for row in graph.ask("methods-of-model", model=parsed.model)
+    }
     return [spelled for key, spelled in names.items() if key != name_key(name)]
 
 

@@ -1,51 +1,93 @@
-"""Which ranking each column of a draft's table belongs to."""
+"""What each number in a draft's table measures, and the ranking that a build would put it on."""
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from kg.answers import resolve
-from kg.answers.leaderboard import choose_metric, metrics_of
-from kg.derive import benchmarks
-from kg.derive.boards import Known
-from kg.derive.placement import Placement, placements
+from kg.answers.leaderboard import Selection, leaderboard
+from kg.derive import benchmarks, roles
+from kg.derive.measures.columns import columns_of, known_datasets
+from kg.derive.measures.joins import groups_of, rankings_among
+from kg.derive.measures.measure import Clue, Column, Measure, Measured
+from kg.derive.measures.resolution import measures_of
 from kg.errors import KgError
 from kg.graph import Graph
-from kg.identity import mint
-from kg.lexicon.datasets import core_of
 from kg.mapping import statements
+from kg.mapping.facts import Listing
 from kg.records import Benchmark
 from kg.store.facts import Overlay
+
+# A number is known by its method's name, its column's name and its value.
+Number = tuple[str, str, float | None]
+
+
+class Placed(NamedTuple):
+    """`ranking` is None where no other source has the measure, or the measure is not sure."""
+
+    measure: Measure = Measure()
+    ranking: str | None = None
 
 
 def place(
     graph: Graph, facts: Overlay, table: Benchmark, named: str | None
-) -> dict[str, Placement]:
-    """For each column that can be placed, by its name. `named` is the user's choice of benchmark.
-
-    The rule is the one that a build uses, and `facts` must have the draft's listings.
-    """
+) -> dict[Number, Placed]:
+    """`named` is the user's choice of benchmark, and `facts` must have the draft's listings."""
     iri = statements.iri_of(table)
-    made = [one for one in benchmarks.derive(iri, facts) if not isinstance(one, str)]
-    facts.add(one for one in made if isinstance(one[1], benchmarks.Summary))
-    names = {score.metric for result in table.results for score in result.scores}
-
-    def by_rule(on: Known | None) -> dict[str, Placement]:
-        found = placements(iri, facts, on)[1]
-        return {name: found[key] for name in names if (key := mint("metric", name, iri)) in found}
-
-    if table.context and (placed := by_rule(None)):
-        return placed
+    for rule in (benchmarks, roles):
+        made = (one for one in rule.derive(iri, facts) if not isinstance(one, str))
+        facts.add(one for one in made if isinstance(one[1], benchmarks.Summary | roles.Role))
+    columns = list(columns_of(iri, facts)) if table.context or not table.task else []
+    if placed := dict(_by_rule(columns, facts)):
+        if not named or any(one.ranking for one in placed.values()):
+            return placed
     if not named and not table.context:
         with suppress(KgError):
             named = resolve.benchmark(graph, table.iri or f"{table.task} on {table.dataset}")
-    if not named:
-        return {}
-    board = graph.ask("board", benchmark=named)[0]["board_iri"]
-    word = core_of(facts(benchmarks.Summary, board)[0].dataset or "")
-    known = next((one for one in facts(Known, f"dataset {word}") if one.board == board), None)
-    placed, metrics = by_rule(known) if known else {}, metrics_of(graph, named)
-    # A column that bears a metric's own name needs no guess.
-    for name in names:
+    return placed | _on_a_benchmark(graph, facts, table, columns, named) if named else placed
+
+
+def _by_rule(columns: Sequence[Column], facts: Overlay) -> Iterator[tuple[Number, Placed]]:
+    for measured in measures_of(columns, facts):
+        if not measured.is_placed:
+            continue
+        placed = Placed(measured.measure, _ranking_of(measured, facts))
+        share = measured.column.shares[0]
+        for entry in (entry for one in facts(Listing, share.benchmark) for entry in one.entries):
+            for cell in entry.cells:
+                if cell.metric == share.metric and (not share.scores or cell.score in share.scores):
+                    yield (entry.name, share.name, cell.value), placed
+
+
+def _ranking_of(measured: Measured, facts: Overlay) -> str | None:
+    """The stored ranking that has the columns which this one would be joined to."""
+    stored = facts(Measured, f"dataset {measured.measure.dataset_key}")
+    stored = [one for one in stored if one.column.board != measured.column.board]
+    known = known_datasets(facts).get(measured.measure.parent)
+    groups = groups_of([*stored, measured], known, facts)
+    peers = {id(one) for group in groups if measured in group.members for one in group.members}
+    rankings = rankings_among(groups_of(stored, known, facts), known)
+    return next((iri for iri, group in rankings.items() if id(group.lead) in peers), None)
+
+
+def _on_a_benchmark(
+    graph: Graph, facts: Overlay, table: Benchmark, columns: Sequence[Column], named: str
+) -> dict[Number, Placed]:
+    """The benchmark gives the dataset. A column that bears a metric's own name needs no guess."""
+    placed: dict[Number, Placed] = {}
+    best = Selection(top=1)
+    for row in leaderboard(graph, named, None, best)[:1]:
+        told = (Clue("dataset", row["dataset"] or "", "correction"),)
+        columns = [replace(one, clues=told + one.clues) for one in columns if row["dataset"]]
+        placed |= _by_rule(columns, facts)
+    scores = [(result.method, score) for result in table.results for score in result.scores]
+    for name in {score.metric for _, score in scores}:
         with suppress(KgError):
-            ranking = choose_metric(graph, named, metrics, name)["board_metric_iri"]
-            placed[name] = Placement(board, ranking, "spelling")
+            for row in leaderboard(graph, named, name, best)[:1]:
+                on = Placed(Measure(row["dataset"], row["split"]), row["ranking"])
+                placed |= {
+                    (m, name, one.value.number): on for m, one in scores if one.metric == name
+                }
     return placed

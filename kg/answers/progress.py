@@ -22,7 +22,12 @@ def record_setters(rows: Iterable[Row]) -> list[Row]:
     """The dated rows that beat every earlier one, oldest first. Ties on one day all count."""
     records: list[Row] = []
     dated = sorted(
-        (row for row in rows if row["date"] and row["direction"] and row.get("role") != "reference"), key=lambda r: r["date"]
+        (
+            row
+            for row in rows
+            if row["date"] and row["direction"] and row.get("role") != "reference"
+        ),
+        key=lambda r: r["date"],
     )
     for _, group in groupby(dated, lambda row: row["date"]):
         best = max(map(_merit, that_day := list(group)))

@@ -52,10 +52,16 @@ def rows_of(graph: Graph, template: str, name: str, variants: bool) -> Rows:
     return rows
 
 
-def provenance(graph: Graph, method: str, variants: bool = False, benchmark: str | None = None) -> Rows:
+def provenance(
+    graph: Graph, method: str, variants: bool = False, benchmark: str | None = None
+) -> Rows:
     rows = rows_of(graph, "provenance", method, variants)
     if rows and (scope := scope_of(graph, None, benchmark, whole_dataset=True)):
-        kept = [r for r in rows if r["ranking"] in scope.rankings or r["benchmark_iri"] in scope.benchmarks]
+        kept = [
+            r
+            for r in rows
+            if r["ranking"] in scope.rankings or r["benchmark_iri"] in scope.benchmarks
+        ]
         missing = [] if kept else [f'"{method}" has no number on {benchmark}.']
         rows = Rows(rows.columns, kept, rows.notes + missing)
     origins = {row["origin_paper"] for row in rows} - {None}

@@ -30,7 +30,9 @@ class Report(NamedTuple):
     papers: int
 
 
-def reports_of(graph: Graph, name: str, origin: str | None, rankings: Collection[str] | None) -> list[Report]:
+def reports_of(
+    graph: Graph, name: str, origin: str | None, rankings: Collection[str] | None
+) -> list[Report]:
     """A name with no size stands for its family. The rankings that most papers use come first."""
     asked = parse(name)
     by_ranking: dict[str, list[Row]] = defaultdict(list)
@@ -55,7 +57,9 @@ def _report(rows: list[Row]) -> Report:
         for first, *later in groups.values()
         if any(row["is_meant"] for row in (first, *later))
     ]
-    numbers.sort(key=lambda one: (not one.is_own, -len(one.repeats), trust_in(one.first["attribution"])))
+    numbers.sort(
+        key=lambda one: (not one.is_own, -len(one.repeats), trust_in(one.first["attribution"]))
+    )
     reporting = (row for one in numbers for row in (one.first, *one.repeats))
     return Report(rows[0], numbers, len(_one_a_paper(reporting, None)))
 

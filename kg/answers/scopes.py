@@ -20,11 +20,17 @@ class Scope(NamedTuple):
 
     def with_tables(self, graph: Graph) -> set[str]:
         """Its benchmarks, and every table that has a column on one of its rankings."""
-        members = (row for one in self.rankings for row in graph.ask("ranking-members", ranking=one))
-        return self.benchmarks | {row["benchmark_iri"] for row in members if row["is_table"] or not self.benchmarks}
+        members = (
+            row for one in self.rankings for row in graph.ask("ranking-members", ranking=one)
+        )
+        return self.benchmarks | {
+            row["benchmark_iri"] for row in members if row["is_table"] or not self.benchmarks
+        }
 
 
-def scope_of(graph: Graph, task: str | None, board: str | None, whole_dataset: bool = False) -> Scope | None:
+def scope_of(
+    graph: Graph, task: str | None, board: str | None, whole_dataset: bool = False
+) -> Scope | None:
     """A task with its subtasks, or one benchmark, or both. None stands for all."""
     scopes = [
         *([_of_a_benchmark(graph, board, whole_dataset)] if board is not None else []),
@@ -32,7 +38,9 @@ def scope_of(graph: Graph, task: str | None, board: str | None, whole_dataset: b
     ]
     if len(scopes) < 2:
         return scopes[0] if scopes else None
-    return Scope(scopes[0].benchmarks & scopes[1].benchmarks, scopes[0].rankings & scopes[1].rankings)
+    return Scope(
+        scopes[0].benchmarks & scopes[1].benchmarks, scopes[0].rankings & scopes[1].rankings
+    )
 
 
 def _of_a_benchmark(graph: Graph, text: str, whole_dataset: bool) -> Scope:

@@ -10,14 +10,14 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from kg.answers import settings
-from kg.answers.baselines import is_own
 from kg.answers.citations import Citation
+from kg.answers.printed import Printed, digits_of, has_value, is_mistyped
 from kg.identity import name_key, short
 from kg.lexicon.directions import is_cost
 from kg.lexicon.methods import parse, points_nowhere, spelling, without_conditions
-from kg.parsing.precision import agree
-from kg.records import Result, Score
+from kg.lexicon.trust import is_own
 from kg.rows import Row
+from kg.vocab import ID
 
 _SHOWN = 3
 # Words of a caption or a setting that say how a number was obtained.
@@ -25,21 +25,25 @@ _PROTOCOL = re.compile(
     r"(?:single|multi|center|ten|\d+).?(?:crop|scale)|ensemble|(?:extra|external|additional) data"
     r"|pre.?train|fine.?tun|distill|ablation|re.?implement|reproduc|our (?:run|impl)|\w+.shot"
 )
+_RERUN = re.compile(
+    r"re-?implement|reproduc|re-?(?:ran|run|train|evaluat)|our (?:own )?(?:runs?|impl|eval)"
+)
 _PROTOCOL_SETTING = re.compile(r"crop|\bres\b|resol|(?:image|img|input|test).?size|data|shot|train")
 
 
 class Baseline:
-    """One number of another's method in a draft, beside the ranking that its column is on."""
+    """One number of another's method in a draft, beside its cited paper and its ranking."""
 
-    def __init__(self, result: Result, score: Score, citation: Citation, ranking: list[Row]):
-        self.result, self.score, self.citation, self.ranking = result, score, citation, ranking
-        self.key = spelling(result.method)
-        self.family = next((stem.key for stem in reversed(parse(result.method).stems)), self.key)
+    def __init__(self, printed: Printed, citation: Citation, ranking: list[Row]) -> None:
+        self.printed, self.citation, self.ranking = printed, citation, ranking
+        self.result, self.score = printed.row.result, printed.score
+        self.key, self.name = spelling(self.result.method), parse(self.result.method)
+        self.is_cost = is_cost(ranking[0]["board_metric"] if ranking else self.score.metric)
 
     @cached_property
     def records(self) -> list[Row]:
         """Those under the same name: the origin's own first, and then the nearest."""
-        found = [row for row in self.ranking if spelling(row["method"]) == self.key]
+        found = [row for row in self.ranking if parse(row["method"]).model == self.name.model]
         number = self.score.value.number or 0
         found.sort(key=lambda row: (not is_own(row), abs(row["value"] - number)))
         return [] if points_nowhere(self.result.method) else found
@@ -49,6 +53,8 @@ class Baseline:
         """A record of "BERT (single model)" can bear out "BERT", but not contradict it."""
         if points_nowhere(self.result.method):
             return []
+        if self.printed.agreeing:
+            return self.printed.agreeing
         bare = without_conditions(self.result.method)
         alike = (row for row in self.ranking if without_conditions(row["method"]) == bare)
         return [*filter(self.has, self.records)] or [*filter(self.has, alike)]
@@ -56,20 +62,27 @@ class Baseline:
     @cached_property
     def sources(self) -> list[Row]:
         """The records that the number could have been copied from."""
+        if self.printed.counterparts:
+            return self.printed.counterparts
         found = [row for row in self.records if self._could_be_from(row)]
         return [row for row in found if row["attribution"] != "zoo"] or found
 
     def is_from_the_cited_paper(self) -> bool:
         """Whether that paper has the number, perhaps under a longer name such as "4 layer QRNN"."""
-        alike = (row for row in self.ranking if self.family in spelling(row["method"]))
+        alike = (row for row in self.ranking if self.name.family in spelling(row["method"]))
         return any(
             self.citation.is_of(row["reporting_paper"], row["reporting_paper_title"])
             for row in (*self.agreeing, *filter(self.has, alike))
         )
 
     def has(self, row: Row) -> bool:
-        is_fraction = min(abs(row["value"]), abs(self.score.value.number or 0)) <= 1
-        return agree(self.score.value.text, row["value_text"], rescaled=is_fraction)
+        return has_value(row, self.score)
+
+    @cached_property
+    def looks_like_a_slip(self) -> bool:
+        """Whether it is one keystroke from a source's number, or is that source's for another."""
+        is_near = any(is_mistyped(self.score.value.text, row["value_text"]) for row in self.sources)
+        return is_near or bool(self.printed.counterparts and self.printed.mistaken_for)
 
     def _could_be_from(self, row: Row) -> bool:
         if row["attribution"] == "zoo" or not row["reporting_paper"]:
@@ -94,32 +107,38 @@ def verdicts(table: Sequence[Baseline], caption: str) -> list[Row]:
 def _verdict(one: Baseline, peers: "_Peers") -> Row:
     if one.agreeing:
         return {"verdict": "agrees"} | _recorded(one.agreeing)
-    if not one.records:
+    if not one.records and not one.sources:
         return {}
-    # 77.51 for 77.15 is a slip, whatever the row cites and however the table was run.
-    swapped = [
-        row
-        for row in one.records
-        if (is_own(row) or row in one.sources)
-        and _has_swapped_digits(one.score.value.text, row["value_text"])
-    ]
-    reason = peers.other_run(one)
-    if not swapped:
-        reason = _other_record(one) or reason or peers.other_protocol(one)
-    if reason:
-        return {"reason": reason} | _recorded(one.records)
-    return {"verdict": "differs"} | _recorded([*swapped, *one.sources, *one.records])
+    if reason := _excuse(one, peers):
+        return {"reason": reason} | _recorded([*one.printed.counterparts, *one.records])
+    if one.printed.counterparts:
+        return {"verdict": "differs", "reason": one.printed.mistaken_for} | _recorded(one.sources)
+    return {"verdict": "differs"} | _recorded([*_swapped(one), *one.sources, *one.records])
 
 
-def _has_swapped_digits(a: str, b: str) -> bool:
-    a, b = (re.sub(r"^\D*([\d.]*).*", r"\1", text) for text in (a, b))
-    return any(a == b[:at] + b[at + 1] + b[at] + b[at + 2 :] for at in range(len(b) - 1))
+def _excuse(one: Baseline, peers: "_Peers") -> str | None:
+    said = " ".join((peers.caption, one.result.method, *map(" ".join, one.result.settings)))
+    if _RERUN.search(said.casefold()):
+        return "the draft says that it ran this again"
+    if one.is_cost:
+        return "papers count sizes and costs in different ways"
+    if one.printed.counterparts and one.printed.mistaken_for and peers.is_borne_out(one):
+        return None
+    if _swapped(one):
+        return peers.other_run(one)
+    return _other_record(one) or peers.other_run(one) or peers.other_protocol(one)
+
+
+def _swapped(one: Baseline) -> list[Row]:
+    """77.51 for 77.15 is a slip, whatever the row cites and however the table was run."""
+    ours = digits_of(one.score.value.text)
+    swaps = {ours[:at] + ours[at + 1] + ours[at] + ours[at + 2 :] for at in range(len(ours) - 1)}
+    trusted = (*one.sources, *filter(is_own, one.records))
+    return [row for row in trusted if digits_of(row["value_text"]) in swaps]
 
 
 def _other_record(one: Baseline) -> str | None:
     """Why the records may not be of what the row means."""
-    if is_cost(one.ranking[0]["board_metric"]):
-        return "papers count sizes and costs in different ways"
     if not one.sources:
         whose = "the paper that the row cites" if one.citation.papers else "the method's own paper"
         return f"no record is from {whose}"
@@ -154,11 +173,7 @@ class _Peers:
         self.columns: dict[str, list[Baseline]] = defaultdict(list)
         for one in table:
             self.columns[one.score.metric].append(one)
-        self.compared = [
-            one
-            for one in table
-            if (one.agreeing or one.sources) and not is_cost(one.ranking[0]["board_metric"])
-        ]
+        self.compared = [one for one in table if (one.agreeing or one.sources) and not one.is_cost]
         self.borne_out = {self._protocol(one) for one in self.compared if one.agreeing}
 
     def _protocol(self, one: Baseline) -> frozenset[str]:
@@ -170,9 +185,17 @@ class _Peers:
         )
         return frozenset((*_PROTOCOL.findall(" ".join((self.caption.casefold(), *stated))), *named))
 
+    def is_borne_out(self, one: Baseline) -> bool:
+        """Whether the whole row is another's, or the table's other numbers are as printed."""
+        row = [other for other in self.compared if other.result is one.result]
+        is_all_mistaken = len(row) > 1 and all(other.printed.mistaken_for for other in row)
+        return is_all_mistaken or 2 * sum(bool(o.agreeing) for o in self.compared) > len(
+            self.compared
+        )
+
     def other_run(self, one: Baseline) -> str | None:
         row = (other for other in self.compared if other.result is one.result)
-        family = (other for other in self.compared if other.family == one.family)
+        family = (other for other in self.compared if other.name.lineage == one.name.lineage)
         if _are_mostly_off(row, 2) or _are_mostly_off(family, 2):
             return "most of this method's numbers are off, as in another run or version"
         return None
@@ -187,7 +210,8 @@ class _Peers:
             )
             if is_akin and any(map(other.has, one.sources)):
                 return f"the table gives the recorded number to {other.result.method}"
-        if _are_mostly_off((o for o in self.compared if o.score.metric == one.score.metric), 3):
+        column = (other for other in self.compared if other.score.metric == one.score.metric)
+        if _are_mostly_off((other for other in column if not other.looks_like_a_slip), 3):
             return "most of the column is off, as under another protocol"
         if (protocol := self._protocol(one)) and protocol not in self.borne_out:
             said = " ".join(f"{r['method']} {r['configuration']}" for r in one.sources).casefold()
@@ -207,6 +231,11 @@ def _recorded(rows: Sequence[Row]) -> Row:
     for row in rows:
         has_paper = row["reporting_paper"] and row["attribution"] != "zoo"
         place = f"{short(row['reporting_paper'])} ({row['attribution']})" if has_paper else None
+        if has_paper and row["attribution"] == "stated" and row["line"]:
+            paper = row["reporting_paper"]
+            place = (
+                f"{short(paper)}, " * (not paper.startswith(ID)) + f"{row['source']}:{row['line']}"
+            )
         places.setdefault(row["value_text"], place or row["source"])
     shown = list(places)[:_SHOWN]
     return {"recorded": "; ".join(shown), "recorded_in": "; ".join(map(places.__getitem__, shown))}

@@ -6,8 +6,7 @@ from typing import Any
 import click
 
 from kg.api import KnowledgeGraph
-from kg.cli.output import say
-from kg.rows import Row
+from kg.cli.output import say, say_how_it_went
 
 
 @click.command()
@@ -53,16 +52,12 @@ def fetch(
       kg fetch --papers --into details
       kg fetch https://www.sota2.com/research/llms.txt --match unlearning --into pages
     """
-
-    def tell(row: Row) -> None:
-        say(f"{row['outcome']}: {row['url']}" + (f": {row['cause']}" if row["cause"] else ""))
-
     if papers == bool(urls):
         raise click.UsageError('Give a URL, an arXiv ID or "archive", or else --papers.')
     rows = (
-        kg.fetch_papers(progress=tell, **options)
+        kg.fetch_papers(progress=say_how_it_went, **options)
         if papers
-        else kg.fetch(*urls, match=match, progress=tell, **options)
+        else kg.fetch(*urls, match=match, progress=say_how_it_went, **options)
     )
     outcomes = [row["outcome"] for row in rows]
     counts = (

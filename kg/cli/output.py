@@ -112,6 +112,11 @@ def prints_rows(*more_formats: str) -> Callable[[Callable[..., None]], Callable[
     return decorate
 
 
+def say_how_it_went(download: Row) -> None:
+    cause = f": {download['cause']}" if download["cause"] else ""
+    say(f"{download['outcome']}: {download['url']}{cause}")
+
+
 def pairs(ctx: click.Context, option: click.Parameter, given: Sequence[str]) -> dict[str, str]:
     """The callback of a repeated KEY=VALUE option."""
     found: dict[str, str] = {}

@@ -45,7 +45,12 @@ def _ranking(rows: Rows) -> Iterable[str]:
 @click.option("--all", "everything", is_flag=True, help="List every number, however many.")
 @prints_rows()
 def provenance(
-    kg: KnowledgeGraph, output: Output, method: str, variants: bool, benchmark: str | None, everything: bool
+    kg: KnowledgeGraph,
+    output: Output,
+    method: str,
+    variants: bool,
+    benchmark: str | None,
+    everything: bool,
 ) -> None:
     """Say who introduced a method, and who reported each of its numbers.
 
@@ -70,7 +75,12 @@ def provenance(
     scope = scope_of(kg._graph(), None, benchmark, whole_dataset=True)
 
     def reports(origin: Origin) -> list[Report]:
-        return reports_of(kg._graph(), origin.best["method"] if notes else method, origin.paper, scope and scope.rankings)
+        return reports_of(
+            kg._graph(),
+            origin.best["method"] if notes else method,
+            origin.paper,
+            scope and scope.rankings,
+        )
 
     write(summary(origins, kg.query, None if everything or variants else reports))
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from kg.api import KnowledgeGraph
-from kg.cli.output import Output, prints_rows, progress_bar, say
+from kg.cli.output import Output, prints_rows, progress_bar, say, say_how_it_went
 
 
 def _waiting() -> None:
@@ -17,6 +17,16 @@ def _waiting() -> None:
 @click.argument("paths", metavar="PATH...", nargs=-1)
 @click.option("--sample", is_flag=True, help="Load the three sample pages.")
 @click.option("--keep-going", is_flag=True, help="Load the good files even if some are bad.")
+@click.option(
+    "--follow",
+    type=click.IntRange(0, 9),
+    default=0,
+    metavar="N",
+    help="Papers: download those that their baselines come from, N steps deep.",
+)
+@click.option(
+    "--limit", type=click.IntRange(1), metavar="N", help="Follow to at most N papers. Default: 50."
+)
 @click.option("--task", help="Tables: the task of every row.")
 @click.option("--dataset", help="Tables: the dataset of every row.")
 @click.option("--benchmark", help="Tables: join the rows to this benchmark, by its name or IRI.")
@@ -50,18 +60,21 @@ def _waiting() -> None:
 def build(kg: KnowledgeGraph, /, paths: tuple[str, ...], **options: Any) -> None:
     """Add files or folders to the store, or replace what they held before: all or nothing.
 
-    The kind of each file is told from its content.
+    The kind of each file is told from its content. "arXiv:ID" downloads a paper.
 
     \b
     Example:
       kg build pages/ evaluation-tables.json.gz
+      kg build arXiv:2302.13971 --follow 1
       kg build results.xlsx --dry-run
       kg build mine.csv --task QA --dataset SQuAD --lower cost
     """
     if not paths and not options["sample"]:
         raise click.UsageError("Give a PATH, or --sample.")
     with progress_bar() as progress:
-        report = kg.build(*paths, progress=progress, on_wait=_waiting, **options)
+        report = kg.build(
+            *paths, progress=progress, on_wait=_waiting, on_download=say_how_it_went, **options
+        )
     warnings = (f"warning: {warning}" for warning in report.warnings)
     outcome = "This was a dry run, and nothing was written." if options["dry_run"] else report
     for line in (*report.readings, *report.notes, *warnings, *report.errors, outcome):

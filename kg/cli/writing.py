@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from kg.api import KnowledgeGraph
-from kg.cli.output import Output, choosing_a_ranking, prints_rows, say, write
+from kg.cli.output import Output, choosing_a_ranking, prints_rows, say, say_how_it_went, write
 from kg.rows import Rows, Topic, notes_on
 
 # What each choice of --fail-on stops at. The levels are those of `kg audit`.
@@ -16,36 +16,50 @@ _FAILURES = {
     "unknown": {"unknown"},
     "unreadable": {"unreadable"},
     "error": {"differs"},
-    "warning": {"differs", "other", "unreadable"},
-    "info": {"differs", "other", "unreadable", "unknown"},
+    "warning": {"differs", "other", "unreadable", "unchecked"},
+    "info": {"differs", "other", "unreadable", "unchecked", "unknown"},
 }
 
 
 @click.command(short_help="Check a draft's numbers and citations against the graph.")
-@click.argument("file")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option(
+    "--fetch", is_flag=True, help="First download and build the papers that the baselines cite."
+)
+@click.option(
+    "--limit", type=click.IntRange(1), metavar="N", help="Fetch at most N papers. Default: 50."
+)
 @click.option("--benchmark", help="Where a table belongs, if its caption and values do not say.")
 @click.option(
     "--fail-on",
     multiple=True,
     type=click.Choice(list(_FAILURES), case_sensitive=False),
-    help="Exit 1 on such a finding. warning is differs, citation or unreadable. Repeat it.",
+    help="Exit 1 on such a finding. warning is differs, citation, unreadable or nothing checked. Repeat it.",
 )
-@prints_rows()
+@prints_rows("github")
 def check(
-    kg: KnowledgeGraph, output: Output, file: str, benchmark: str | None, fail_on: tuple[str, ...]
+    kg: KnowledgeGraph,
+    output: Output,
+    files: tuple[str, ...],
+    fail_on: tuple[str, ...],
+    **options: Any,
 ) -> None:
-    """Check each number and citation in a draft's tables. The store is not changed.
+    """Check each number and citation in a draft's tables. Only --fetch changes the store.
 
     \b
     Example:
-      kg check draft.tex --fail-on warning
+      kg check draft.tex --fetch --fail-on warning
     """
-    from kg.display.check import findings
+    from kg.display.check import annotations, findings
 
-    rows = kg.check(file, benchmark=benchmark)
-    output.show(rows, rows.columns[:10], None if output.format else findings)
+    rows = kg.check(files, on_download=say_how_it_went, **options)
+    if output.format == "github":
+        write(annotations(rows))
+    else:
+        output.show(rows, rows.columns[:10], None if output.format else findings)
     found = {row[column] for row in rows for column in ("verdict", "citation")}
     found |= {"unreadable" for _ in notes_on(rows, Topic.UNREAD)}
+    found |= {"unchecked" for _ in notes_on(rows, Topic.UNCHECKED)}
     if any(found & _FAILURES[choice] for choice in fail_on):
         sys.exit(1)
 

@@ -29,7 +29,11 @@ class Sign(Enum):
     LINKED_INITIALS = 3.3, "own-paper", "the name abbreviates the paper's title"
     LINKED_IN_TITLE = 3.2, "own-paper", "the name stands in the paper's title"
     LINKED_NEAR_TITLE = 3.1, "own-paper", "the name is drawn from the paper's title"
-    LINKED_MAIN_ROW = 3, "own-paper", "it is the paper's main entry, and no earlier paper has the name"
+    LINKED_MAIN_ROW = (
+        3,
+        "own-paper",
+        "it is the paper's main entry, and no earlier paper has the name",
+    )
 
     def __init__(self, weight: float, basis: str, words: str) -> None:
         self.weight, self.basis, self.words = weight, basis, words

@@ -18,7 +18,11 @@ def by_origin(facts: Facts, written: str) -> dict[str, Claim]:
     for key in (name.key, *(() if is_sum else (stem.key for stem in name.stems))):
         for claim in facts(Claim, key):
             longer = found.get(claim.paper)
-            if longer and longer.strength == Strength.RECORDED and claim.strength < Strength.RECORDED:
+            if (
+                longer
+                and longer.strength == Strength.RECORDED
+                and claim.strength < Strength.RECORDED
+            ):
                 settled.add(claim.paper)
             if claim.paper not in settled:
                 found[claim.paper] = claim

@@ -59,14 +59,18 @@ def evidence_in_a_paper(facts: Facts, uses: Sequence[Use], context: Context) -> 
     for key in dict.fromkeys((*_keys(written), *_lengthened(name.lineage, paper, facts))):
         # A row's citation is weighed against whatever is known of the name that it follows.
         if search.knows(key):
-            yield Found(key, without_reruns([*search.evidence(key, written, cited), *marks[:1]], facts))
+            yield Found(
+                key, without_reruns([*search.evidence(key, written, cited), *marks[:1]], facts)
+            )
     yield Found(name.key, [*search.evidence(name.key, written, cited), *marks[:1]])
 
 
 def _lengthened(key: str, paper: str, facts: Facts) -> list[str]:
     """A narrow column may cut a name short, as "Duel" does "dueling network"."""
     said = (one for link in work_of(facts, paper).links for one in facts(Said, link))
-    longer = {k: cited for one in said for k, cited in one.cited if k.startswith(key) and len(key) > 3}
+    longer = {
+        k: cited for one in said for k, cited in one.cited if k.startswith(key) and len(key) > 3
+    }
     is_a_word = all(other[len(key) :].isalpha() for other in longer)
     return [min(longer, key=len)] if len(set(longer.values())) == 1 and is_a_word else []
 
@@ -148,7 +152,9 @@ class _Search:
         has_a_rival = any(c.strength >= Strength.TITLED for c in self.facts(Claim, key))
         for paper, use in cited.items():
             is_doubtful = len(cited) > 1 or (is_split and has_a_rival)
-            yield Evidence(Sign.CITED_IN_ROW, paper, use.evidence, strength=0.4 if is_doubtful else 1)
+            yield Evidence(
+                Sign.CITED_IN_ROW, paper, use.evidence, strength=0.4 if is_doubtful else 1
+            )
 
     def _claimed(self, key: str) -> Iterator[Evidence]:
         for claim in self.facts(Claim, key):

@@ -114,7 +114,13 @@ def derive(paper: str, facts: Facts) -> Derived:
     for one in (one for link in work.links if work.has_text for one in facts(Named, link)):
         if one.paper in work.links and one.sign in ("titled", "announced", "abbreviated"):
             key, meaning = spelling(one.name), one.long_name and spelling(one.long_name)
-            claim(key, Strength.INITIALS if one.sign != "titled" else Strength.TITLED, one.name, nodes.get(key), meaning)
+            claim(
+                key,
+                Strength.INITIALS if one.sign != "titled" else Strength.TITLED,
+                one.name,
+                nodes.get(key),
+                meaning,
+            )
 
     reading = _Reading(work, set(claims), list(rows.values())) if rows else None
     for method, credit in rows.items():

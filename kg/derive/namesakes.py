@@ -132,7 +132,9 @@ def _choose(stem: Stem, claims: list[Claim], written: str, context: Context) -> 
             return None
     chosen = min(rivals, key=lambda claim: (claim.first_seen or "~", claim.paper))
     # A paper that only used the name first is no origin if a stronger claim was set aside.
-    is_outranked = chosen.strength < Strength.INITIALS and any(c.strength >= Strength.TITLED for c in claims)
+    is_outranked = chosen.strength < Strength.INITIALS and any(
+        c.strength >= Strength.TITLED for c in claims
+    )
     return None if is_outranked else chosen
 
 

@@ -50,7 +50,9 @@ def refused(facts: Facts, key: str, own: str | None) -> set[str]:
 
     def claiming(name: str) -> set[str]:
         claims = facts(Claim, spelling(name))
-        enough = min(Strength.TITLED, max((claim.strength for claim in claims), default=Strength.NONE))
+        enough = min(
+            Strength.TITLED, max((claim.strength for claim in claims), default=Strength.NONE)
+        )
         return {claim.paper for claim in claims if claim.strength >= enough}
 
     apart = fixes(facts, key, "different")
@@ -113,7 +115,9 @@ def _origin(decision: Decision, context: Context, is_whole: bool) -> Origin:
         basis = "own-paper"
     elif basis != "cited":
         basis = "name" if is_whole else "family"
-        reason = reason.replace("the paper", "that paper", 1) if decision.basis != "name" else reason
+        reason = (
+            reason.replace("the paper", "that paper", 1) if decision.basis != "name" else reason
+        )
         reason = reason if is_whole else reason.replace("bears the name", "is a variant")
     return Origin(decision.paper, basis, reason, decision.place)
 

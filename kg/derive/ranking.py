@@ -85,7 +85,9 @@ def rankings_of(facts: Facts, key: str) -> Iterator[Ranking]:
         members[ranked.ranking].append(ranked)
     recorded: dict[str, _Recorded] = {}
     for iri, found in members.items():
-        found.sort(key=lambda one: (not one.is_lead, one.shares[0].metric, one.shares[0].scores or ()))
+        found.sort(
+            key=lambda one: (not one.is_lead, one.shares[0].metric, one.shares[0].scores or ())
+        )
         parts = []
         for placed in found:
             for share in placed.shares:
@@ -103,5 +105,7 @@ def rankings_of(facts: Facts, key: str) -> Iterator[Ranking]:
 def _in_common(measures: list[Measure]) -> Measure:
     """The rows of a table's own ranking may differ in what they measure."""
     first = measures[0]
-    differing = (p for p in first.__struct_fields__ if len({getattr(one, p) for one in measures}) > 1)
+    differing = (
+        p for p in first.__struct_fields__ if len({getattr(one, p) for one in measures}) > 1
+    )
     return replace(first, **{part: getattr(Measure(), part) for part in differing})

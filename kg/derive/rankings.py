@@ -63,7 +63,12 @@ def _metrics(ranking: Ranking, direction: Direction) -> Derived:
     whole = [part for part in ranking.parts if part.is_whole]
     for part in ranking.parts:
         if part.is_whole:
-            board, name, metric_name, lead = ranking.board, ranking.name, ranking.metric_name, whole[0]
+            board, name, metric_name, lead = (
+                ranking.board,
+                ranking.name,
+                ranking.metric_name,
+                whole[0],
+            )
         elif part.has_the_first_score:
             board, name, metric_name, lead = part.benchmark, part.label, part.name, part
         else:

@@ -103,8 +103,16 @@ def _is_repeated(group: list[_Printed], second: _Printed) -> bool:
         if second.is_stated:
             return False
     if a.listing is b.listing:
-        return a.listing.attribution == "linked" and first.name.model == second.name.model and not differ
-    return not differ or "paper" in (a.listing.kind, b.listing.kind) and bool(first.paper and second.paper)
+        return (
+            a.listing.attribution == "linked"
+            and first.name.model == second.name.model
+            and not differ
+        )
+    return (
+        not differ
+        or ("paper" in (a.listing.kind, b.listing.kind)
+        and bool(first.paper and second.paper))
+    )
 
 
 def _is_one_model(a: _Printed, b: _Printed) -> bool:

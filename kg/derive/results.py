@@ -13,7 +13,6 @@ from kg.mapping.facts import Printed, Row
 from kg.mapping.terms import about, date, link, text
 
 
-
 def derive(result: str, facts: Facts) -> Derived:
     rows = facts(Row, result)
     method = min(row.entry.method for row in rows)

@@ -77,7 +77,9 @@ def is_everyday(name: str) -> bool:
 def names_in(title: str) -> dict[str, Sign]:
     """The names that a title gives beyond doubt: before its colon, or as plain initials."""
     long = [word for word in title_words(title) if word not in words("function")]
-    runs = (long[start : start + size] for size in (3, 4, 5) for start in range(len(long) - size + 1))
+    runs = (
+        long[start : start + size] for size in (3, 4, 5) for start in range(len(long) - size + 1)
+    )
     names = {"".join(word[0] for word in run): Sign.SPELLED_IN_TITLE for run in runs}
     front = title_key(re.sub(r"(?i):.*| technical report$", "", title))
     given = (spelling(named_by_title(title) or ""), front, front.removesuffix("s"))
@@ -134,7 +136,9 @@ def derive(key: str, facts: Facts) -> Derived:
     name = min((vote.name for vote in votes), key=lambda one: (spelling(one) != spelled, one))
     evidence = pooled(list(from_votes(votes, spelled, facts)), facts)
     if is_everyday(name):
-        titled = {one.paper for one in evidence if one.sign in (Sign.CITED_TITLE, Sign.SPELLED_IN_TITLE)}
+        titled = {
+            one.paper for one in evidence if one.sign in (Sign.CITED_TITLE, Sign.SPELLED_IN_TITLE)
+        }
         evidence = [one for one in evidence if one.paper in titled]
     if decision := decide(without_reruns(evidence, facts)):
         yield about(

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from kg.display.summaries import paper_name
 from kg.display.text import counted, visible
-from kg.rows import Row
+from kg.rows import Row, Rows, Topic, notes_on
 
 _COUNTED = {
     "agrees": "as recorded",
@@ -13,33 +14,63 @@ _COUNTED = {
     "unknown": "unknown",
     "own": "your own",
 }
+_LEVELS = {"differs": "error", "citation": "warning", "own": "notice"}
 
 
-def findings(rows: Sequence[Row]) -> Iterator[str]:
+class Finding(NamedTuple):
+    row: Row
+    kind: str
+    said: str
+
+
+def _found(rows: Sequence[Row]) -> Iterator[Finding]:
     cited = set()
     for row in rows:
-        place = f"{row['source']}:{row['line']}" if row["line"] else row["source"]
         has = f"{row['method']} has {row['value_text']} for {row['metric']}"
-        if row["citation"] == "other" and (place, row["method"]) not in cited:
-            cited.add((place, row["method"]))
+        if row["citation"] == "other" and (row["source"], row["line"], row["method"]) not in cited:
+            cited.add((row["source"], row["line"], row["method"]))
             origin = paper_name(row["origin_paper"], row["origin_paper_title"])
             said = f"{row['method']} cites another paper than its origin, {origin}."
-            yield visible(f"{place}: citation: {said}")
+            yield Finding(row, "citation", said)
         if row["verdict"] == "differs":
             known = zip(row["recorded"].split("; "), row["recorded_in"].split("; "), strict=False)
             recorded = ", ".join(f"{value} in {where}" for value, where in known)
-            yield visible(f"{place}: differs: {has} on {row['board']}; recorded: {recorded}.")
+            on = f" on {row['board']}" if row["board"] else ""
+            why = f" There {row['reason']}." if row["reason"] else ""
+            yield Finding(row, "differs", f"{has}{on}; recorded: {recorded}.{why}")
         elif row["rank"]:
-            yield visible(
-                f"{place}: own: {has}, which would rank "
-                f"{row['rank']} of {row['ranked']:,} on {row['board']}."
-            )
+            rank = f"{row['rank']} of {row['ranked']:,} on {row['board']}"
+            yield Finding(row, "own", f"{has}, which would rank {rank}.")
+
+
+def findings(rows: Sequence[Row]) -> Iterator[str]:
+    for row, kind, said in _found(rows):
+        place = f"{row['source']}:{row['line']}" if row["line"] else row["source"]
+        yield visible(f"{place}: {kind}: {said}")
+    yield from _summary(rows)
+
+
+def _summary(rows: Sequence[Row]) -> Iterator[str]:
     verdicts = Counter(row["verdict"] for row in rows)
     counts = ", ".join(f"{verdicts[name]:,} {said}" for name, said in _COUNTED.items())
-    citations = counted(len(cited), "citation")
+    citations = counted(sum(one.kind == "citation" for one in _found(rows)), "citation")
     yield f"Checked {counted(len(rows), 'number')}: {counts}. {citations} to check."
-    if explained := sum(bool(row["reason"]) for row in rows):
-        yield (
-            f"Of the unknown, {explained:,} may be of another run than the one recorded. "
-            "See --columns line,method,value,recorded,reason."
-        )
+    causes = Counter(row["unchecked"] for row in rows if row["unchecked"])
+    yield from (f"  {count:,} unknown: {cause}." for cause, count in causes.most_common())
+    if any(row["recorded"] for row in rows if row["verdict"] == "unknown"):
+        yield "  For the reasons, add --columns line,method,value,recorded,reason."
+
+
+def annotations(rows: Rows) -> Iterator[str]:
+    """Workflow commands of GitHub Actions, which it shows beside the lines of a pull request."""
+    for row, kind, said in _found(rows):
+        file = _escaped(row["source"]).replace(":", "%3A").replace(",", "%2C")
+        yield f"::{_LEVELS[kind]} file={file},line={row['line'] or 1},title={kind}::{_escaped(said)}"
+    warnings = [*notes_on(rows, Topic.UNREAD), *notes_on(rows, Topic.UNCHECKED)]
+    for note in rows.notes:
+        yield f"::{'warning' if note in warnings else 'notice'}::{_escaped(note)}"
+    yield from _summary(rows)
+
+
+def _escaped(text: str) -> str:
+    return visible(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))

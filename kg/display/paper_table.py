@@ -38,7 +38,9 @@ def values(table: BaselineTable) -> list[list[tuple[str, bool]]]:
             if metric["direction"] and not metric["is_suspect"]
             else None
         )
-        columns.append([(_shown(s), s["scaled_value"] == best) if s else ("", False) for s in scores])
+        columns.append(
+            [(_shown(s), s["scaled_value"] == best) if s else ("", False) for s in scores]
+        )
     return [list(row) for row in zip(*columns, strict=True)]
 
 
@@ -162,7 +164,8 @@ def markdown(table: BaselineTable) -> Iterator[str]:
             + (f" ({cite(origin)})" if origin else "")
         )
         shown = [
-            (f"**{as_markdown(value)}**" if best else as_markdown(value) or "–") + (f"[^{one}]" if one else "")
+            (f"**{as_markdown(value)}**" if best else as_markdown(value) or "–")
+            + (f"[^{one}]" if one else "")
             for (value, best), one in zip(cells, on_values, strict=True)
         ]
         setting = [as_markdown(line.conditions)] if extra else []

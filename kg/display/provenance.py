@@ -102,9 +102,13 @@ class _Summary:
                 if self.reports and (found := self.reports(origin)):
                     yield from self._by_ranking(found)
                 else:
-                    yield from self._by_reporter(origin.rows[: _NUMBERS_SHOWN if self.is_brief else None])
+                    yield from self._by_reporter(
+                        origin.rows[: _NUMBERS_SHOWN if self.is_brief else None]
+                    )
             else:
-                boards = list(dict.fromkeys(row["dataset"] for row in origin.rows if row["dataset"]))
+                boards = list(
+                    dict.fromkeys(row["dataset"] for row in origin.rows if row["dataset"])
+                )
                 yield from labelled("  On: ", some(boards, 2)) if boards else ()
         if self.is_brief:
             yield from ("", "Add --benchmark for one dataset, or --all for every number.")
@@ -131,15 +135,27 @@ class _Summary:
             measure = (ranking[part] for part in ("dataset", "split", "protocol"))
             heading = f"{ranking['board_metric']} on {', '.join(filter(None, measure))}"
             yield ""
-            yield from labelled("  ", f"{heading}: {counted(papers, 'paper')}" if papers else heading)
+            yield from labelled(
+                "  ", f"{heading}: {counted(papers, 'paper')}" if papers else heading
+            )
             own = [number for number in numbers if number.is_own][: _NUMBERS_SHOWN - 1]
-            others = [number for number in numbers if not number.is_own][: _NUMBERS_SHOWN - len(own)]
+            others = [number for number in numbers if not number.is_own][
+                : _NUMBERS_SHOWN - len(own)
+            ]
             for number in (*own, *others):
                 yield from labelled("    - ", self._number(number))
             if more := len(numbers) - len(own) - len(others):
                 yield f"    and {counted(more, 'more number')}"
         if len(reports) > _RANKINGS_SHOWN:
-            yield from labelled("  Also on: ", some(list(dict.fromkeys(one.ranking["dataset"] for one in reports[_RANKINGS_SHOWN:])), 6))
+            yield from labelled(
+                "  Also on: ",
+                some(
+                    list(
+                        dict.fromkeys(one.ranking["dataset"] for one in reports[_RANKINGS_SHOWN:])
+                    ),
+                    6,
+                ),
+            )
 
     def _number(self, number: Number) -> str:
         row = number.first
@@ -149,7 +165,11 @@ class _Summary:
         elif row["attribution"] == "stated":
             told = f"{'first printed' if row['first_printed_in'] else 'reported'} by {who}"
         else:
-            told = f"{row['attribution'] or 'listed'}: the archive links {who}" if row["reporting_paper"] else "listed with no paper"
+            told = (
+                f"{row['attribution'] or 'listed'}: the archive links {who}"
+                if row["reporting_paper"]
+                else "listed with no paper"
+            )
         said = f"{row['method']} {row['value_text']}, {told} [{place(row | {'path': None})}]"
         if not number.repeats:
             return said
@@ -170,7 +190,9 @@ class _Summary:
             return "no paper"
         paper, title = row["reporting_paper"], row["reporting_paper_title"]
         is_other = paper and title and not is_paper(paper, title)
-        return f"a page that is no paper ({short(paper)})" if is_other else self._paper(paper, title)
+        return (
+            f"a page that is no paper ({short(paper)})" if is_other else self._paper(paper, title)
+        )
 
     def _scores(self, rows: Sequence[Row]) -> Iterator[str]:
         for benchmark, scores in groupby(rows, lambda row: row["benchmark"]):
@@ -191,7 +213,9 @@ def _briefly(row: Row) -> str:
     """A paper by the name in its title, or by its first words."""
     title, paper = row["reporting_paper_title"], row["reporting_paper"]
     if not title or not is_paper(paper, title):
-        return f"a page that is no paper ({short(paper)})" if title and paper else short(paper or "")
+        return (
+            f"a page that is no paper ({short(paper)})" if title and paper else short(paper or "")
+        )
     name = named_by_title(title)
     shown = f"the {name} paper" if name else f'"{shorten(title, 40, placeholder="…")}"'
     return f"{shown} ({short(paper)})" if paper.startswith(ARXIV) else shown

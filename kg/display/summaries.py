@@ -7,9 +7,10 @@ from textwrap import shorten
 
 from kg.display.table import labelled, readable, table
 from kg.display.text import shown
-from kg.identity import ID, short
+from kg.identity import short
 from kg.rows import Row
 from kg.templates import Template
+from kg.vocab import ID
 
 FINDINGS_SHOWN = 10
 
@@ -59,7 +60,11 @@ def leaderboard(rows: Sequence[Row]) -> Iterator[str]:
     yield from labelled("", first["board" if is_joined else "benchmark"])
     yield from labelled("", f"{first['board_metric' if is_joined else 'metric']}{unit}: {way}")
     measure = [f"{part} {first[part]}" for part in ("split", "protocol") if first[part]]
-    yield from labelled("", f"Dataset {', '.join([first['dataset'], *measure])}") if measure and first["dataset"] else ()
+    yield from (
+        labelled("", f"Dataset {', '.join([first['dataset'], *measure])}")
+        if measure and first["dataset"]
+        else ()
+    )
     yield ""
     lines = [readable(row) | {"repeated_by": row["repeated_by"] or None} for row in rows]
     columns = "rank method value role configuration reporting_paper attribution repeated_by".split()

@@ -38,9 +38,7 @@ def whole(engine: Store, take: Take) -> None:
     engine.dump(_LineSink(take), RdfFormat.N_TRIPLES, from_graph=DefaultGraph())  # type: ignore[arg-type]
 
 
-def around(
-    engine: Store, nodes: Iterable[str], take: Take, skipped: Collection[bytes]
-) -> None:
+def around(engine: Store, nodes: Iterable[str], take: Take, skipped: Collection[bytes]) -> None:
     """Some benchmarks and rankings, their results, all that those lead to, and its corrections."""
     benchmark, corrects, name_key, same_name = (
         NamedNode(KG + term) for term in ("benchmark", "corrects", "nameKey", "sameNameKey")

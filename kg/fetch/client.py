@@ -59,10 +59,15 @@ class Client:
     """
 
     def __init__(
-        self, delay: float, timeout: float, limit: int = LIMIT, is_service: bool = False
+        self,
+        delay: float,
+        timeout: float,
+        limit: int = LIMIT,
+        is_service: bool = False,
+        tries: int | None = None,
     ) -> None:
         self._delay, self._timeout, self._limit = delay, timeout, limit
-        self._is_service = is_service
+        self._is_service, self._tries = is_service, tries or TRIES
         self._session = requests.Session()
         self._session.headers.update(
             {"User-Agent": AGENT, "Accept": "text/markdown, text/plain, */*;q=0.1"}
@@ -115,7 +120,7 @@ class Client:
 
     def _patiently(self, url: str, conditions: Mapping[str, str], json: object) -> Reply:
         wait = 0.0
-        for attempt in range(TRIES):
+        for attempt in range(self._tries):
             time.sleep(max(wait, self._last + self._delay - time.monotonic()))
             wait = 0.5 * 2**attempt
             try:
@@ -143,7 +148,7 @@ class Client:
                         f"{cause}, and asks us to stay away for {asked:,.0f} s. "
                         f"Run this again after {when:%H:%M on %Y-%m-%d}."
                     )
-        raise UnavailableError(f"{cause}, in {TRIES} tries.")
+        raise UnavailableError(f"{cause}, in {self._tries} tries.")
 
     def _in_time(self, url: str, conditions: Mapping[str, str], json: object) -> Reply:
         """A socket's time-out starts again with every byte, so dripping headers outlast it."""

@@ -146,7 +146,9 @@ def is_part_of_a_name(text: str) -> bool:
     """A size or a finish, such as "7B", "B/16" or "40B Base"."""
     found = text.split()
     sizes = [word for word in found if _SIZE.fullmatch(word) or word.casefold() in words("size")]
-    return bool(sizes) and all(word in sizes or word.casefold() in words("finish") for word in found)
+    return bool(sizes) and all(
+        word in sizes or word.casefold() in words("finish") for word in found
+    )
 
 
 @lru_cache(maxsize=65536)

@@ -76,7 +76,9 @@ def claimed(node: str, evidence: str, claim: Claim) -> Iterator[str | Filed]:
             yield from each("metricKey", text(column and name_key(column)))
             for part, value in parts:
                 yield from each("correctedMeasure", text(f"{part}: {value}"))
-                yield from fix("measure", [benchmark], (benchmark, name_key(column or "")), value, part)
+                yield from fix(
+                    "measure", [benchmark], (benchmark, name_key(column or "")), value, part
+                )
         case DatasetCorrection(name, aliases, task, metric, split, subsets):
             yield from each("addsDataset", text(name))
             yield from each("sameDatasetName", *map(text, aliases))

@@ -8,7 +8,10 @@ from kg.vocab import KG, PREFIXES, RDF, XSD
 A = f"<{RDF}type>"
 DIRECTIONS = {"higher": f"<{KG}HigherIsBetter>", "lower": f"<{KG}LowerIsBetter>"}
 ROLES = {
-    **{role: f"<{KG}{role.title()}>" for role in ("retrained", "untouched", "reference", "ablation")},
+    **{
+        role: f"<{KG}{role.title()}>"
+        for role in ("retrained", "untouched", "reference", "ablation")
+    },
     "none": f"<{KG}NoRole>",
 }
 

@@ -47,7 +47,10 @@ def arxiv_name_in(path: str) -> ArxivName | None:
     # `kg fetch` saves an ID of before 2007, such as cs/0101001, as cs_0101001.
     if old := re.match(r"([a-z-]+)_([09]\d[01]\d{4})(?:v(\d{1,3}))?\.t", name):
         return ArxivName(f"{old[1]}/{old[2]}", int(old[3]) if old[3] else None, folder)
-    for named, holder in ((name, folder), *((one.name, str(one)) for one in Path(path).parents[:2])):
+    for named, holder in (
+        (name, folder),
+        *((one.name, str(one)) for one in Path(path).parents[:2]),
+    ):
         if found := _ARXIV_ID.search(named):
             return ArxivName(found[1], int(found[2]) if found[2] else None, holder)
     return None

@@ -62,7 +62,9 @@ def main_files(paths: list[str]) -> set[str]:
     titled = {folder for folder, identity in rivals if identity}
     chosen = set()
     for (folder, identity), found in rivals.items():
-        top = min((os.path.dirname(path) for path, _ in found), key=lambda one: (one.count("/"), one))
+        top = min(
+            (os.path.dirname(path) for path, _ in found), key=lambda one: (one.count("/"), one)
+        )
         _, path = max((rank, path) for path, rank in found if os.path.dirname(path) == top)
         is_below = not folders.isdisjoint(map(str, Path(folder).parents))
         if (identity or folder not in titled) and (bundle.arxiv_id_at(path) or not is_below):

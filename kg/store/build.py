@@ -3,10 +3,12 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, closing
+from math import inf
 
 from kg.errors import InputError, KgError, NotFoundError
 from kg.mapping.statements import content_hash, source_iri
 from kg.readers import KINDS
+from kg.readers.bundle import arxiv_name_in
 from kg.readers.files import Found, find, imported_paths, open_source, without_imports
 from kg.records import TableOptions
 from kg.reports import BuildReport
@@ -168,6 +170,8 @@ class _Build:
         if rival and page and not self._beats(entry, rival):
             self._supersede(file.shown, rival.shown)
             return
+        if source.kind == "paper" and not self._is_the_latest_version(entry):
+            return
         if rival:
             self.change.drop(rival)
             if rival.path != entry.path:
@@ -187,6 +191,22 @@ class _Build:
         else:
             is_new = not rival or self.outcomes.get(key) == "added"
             self.outcomes[key] = "added" if is_new else "replaced"
+
+    def _is_the_latest_version(self, paper: Entry) -> bool:
+        """Earlier versions of the paper are dropped. A name with no version is of the latest."""
+        if not (ours := arxiv_name_in(paper.shown)):
+            return True
+        for entry in (entry for entry in self.change.ledger.entries() if entry.kind == "paper"):
+            theirs = arxiv_name_in(entry.shown)
+            if not theirs or theirs.id != ours.id or theirs.version == ours.version:
+                continue
+            if (theirs.version or inf) > (ours.version or inf):
+                self._supersede(paper.shown, entry.shown)
+                return False
+            self.change.drop(entry)
+            self._supersede(entry.shown, paper.shown)
+            self.outcomes.pop(entry.key, None)
+        return True
 
     def _drop_former_selves(
         self, file: Found, hashes: set[str], options: TableOptions

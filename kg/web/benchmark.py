@@ -106,6 +106,8 @@ def download(served: ServedGraph, asked: PageRequest) -> Reply:
         return protocol.as_file(rows, "csv")._replace(download=f"{name}.csv")
     if format not in ("tex", "bib"):
         raise QueryError('The "format" must be csv, tex or bib.')
-    table = baselines(served.graph, [[_ranking(served, iri, metric, selection._replace(once=False))]], (), None)
+    table = baselines(
+        served.graph, [[_ranking(served, iri, metric, selection._replace(once=False))]], (), None
+    )
     lines = paper_table.latex(table) if format == "tex" else bibtex.entries(table.references)
     return Reply("".join(f"{line}\n" for line in lines).encode(), download=f"{name}.{format}")

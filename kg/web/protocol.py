@@ -121,5 +121,10 @@ def turtle(served: ServedGraph, asked: PageRequest) -> Reply:
     given = asked.parameters(("task", "benchmark"))
     name = "-".join(re.findall(r"\w+", " ".join(("sotakg", *map(short, given.values())))))[:100]
     scope = scope_of(served.graph, asked.one("task") or None, asked.one("benchmark") or None)
-    export(served.graph.engine, body := Body(), "turtle", Options(scope and scope.nodes(recorded=False)))
+    export(
+        served.graph.engine,
+        body := Body(),
+        "turtle",
+        Options(scope and scope.nodes(recorded=False)),
+    )
     return Reply(body.getvalue(), "text/turtle", download=f"{name}.ttl")

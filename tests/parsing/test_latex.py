@@ -1,8 +1,8 @@
 import pytest
+from kg.parsing.latex.document import Source
 
 from kg.errors import InputError
 from kg.parsing.latex import bibliography
-from kg.parsing.latex.document import Source
 from kg.parsing.latex.text import plain
 from tests.helpers import arxiv
 

@@ -201,7 +201,9 @@ def _in_a_name(name: str, task: str | None, datasets: Datasets) -> Iterator[Clue
     yield from clues_in(terms, "name")
     known = catalogue.task_named(task or "")
     implied = [one.term for one in read(task or "", False).of("protocol")]
-    implied += [term for term in catalogue.terms().of(known.protocol or "") if term.kind == "protocol"]
+    implied += [
+        term for term in catalogue.terms().of(known.protocol or "") if term.kind == "protocol"
+    ]
     yield from clues_in(implied[-1:], "task")
     if known.form:
         yield Clue("form", known.form, "task")
@@ -218,7 +220,9 @@ def named_by(name: str, datasets: Datasets, task: str | None = None) -> tuple[st
     rest = [word for at, word in enumerate(reading.words) if at not in covered]
     ordinary = {word.key for word in words_in(task or "")} | {"dataset", "set", "benchmark"}
     is_a_game = any(one.term.is_short for one in reading.of("dataset"))
-    if len(found) == 1 and not (is_a_game and task and not _is_of_the_task(found[0], task, datasets)):
+    if len(found) == 1 and not (
+        is_a_game and task and not _is_of_the_task(found[0], task, datasets)
+    ):
         dataset, rest = texts.with_subset(found[0].value, rest, datasets)
         if all(word.key in ordinary for word in rest):
             return dataset, [one.term for one in others]
@@ -227,7 +231,9 @@ def named_by(name: str, datasets: Datasets, task: str | None = None) -> tuple[st
     for one in reversed(others):
         if one.end == end and one.start and one.term.kind != "metric":
             end, trailing = one.start, [one.term, *trailing]
-    return text_of(reading.words[:end]).replace(" / ", "/") if trailing else name.replace(" / ", "/"), trailing
+    return text_of(reading.words[:end]).replace(" / ", "/") if trailing else name.replace(
+        " / ", "/"
+    ), trailing
 
 
 def _is_of_the_task(clue: Clue, task: str, datasets: Datasets) -> bool:
@@ -253,7 +259,9 @@ def _datasets_around(
 ) -> Iterator[Clue]:
     opening = opening_of(around.caption)
     yield from _datasets_in(opening, "caption", datasets, unknown=True)
-    yield from _datasets_in(around.caption[len(opening) :], "caption's end", datasets, unknown=False)
+    yield from _datasets_in(
+        around.caption[len(opening) :], "caption's end", datasets, unknown=False
+    )
     yield from _datasets_in(" ".join(around.sentences), "reference", datasets, unknown=False)
     yield from _datasets_in(" ; ".join(around.headings[:2]), "heading", datasets, unknown=False)
     if around.headings and (name := texts.as_a_name(around.headings[0], datasets)):
@@ -277,7 +285,9 @@ def _with_an_unknown_dataset(
     if not names or names[-1].casefold() in LANGUAGE_PAIRS:
         return clues, rest
     named = {phrase_key(clue.value): clue.value for clue in clues if clue.part == "dataset"}
-    firm = strongest([clue for clue in clues if clue.source not in ("heading", "abstract")], "dataset")
+    firm = strongest(
+        [clue for clue in clues if clue.source not in ("heading", "abstract")], "dataset"
+    )
     in_the_caption = (clue for clue in clues if clue.part == "dataset" and clue.source == "caption")
     is_among_known = any(setting.datasets.get(clue.value) for clue in in_the_caption)
     is_among_known = is_among_known and bool(read(header).named)
@@ -317,7 +327,9 @@ def _said_around(
     yield from _in_headings(around, dataset, datasets)
     if said and dataset:
         found = texts.said_in_the_text(said, dataset.partition(" / ")[0], datasets)
-        told = (t for t in found if t.aspect in ("shots", "starts") or t.kind in ("split", "metric"))
+        told = (
+            t for t in found if t.aspect in ("shots", "starts") or t.kind in ("split", "metric")
+        )
         yield from clues_in(filter(_may_be_far, told), "text")
     if said:
         front = read(f"{said.title}. {said.abstract}", False).named
@@ -352,7 +364,10 @@ def _with_a_statistic(clues: list[Clue], rest: list[Word]) -> list[Clue]:
     """ "Median" under a caption about normalized scores is the median normalized score."""
     metric = strongest(clues, "metric")
     names = (f"{word.key} {metric}" for word in rest if word.key in ("mean", "median"))
-    return [*clues, *(Clue("metric", name, "header") for name in names if name in catalogue.metrics())]
+    return [
+        *clues,
+        *(Clue("metric", name, "header") for name in names if name in catalogue.metrics()),
+    ]
 
 
 def _left_over(rest: list[Word], header: str, dataset: str | None, datasets: Datasets) -> str:
@@ -362,6 +377,11 @@ def _left_over(rest: list[Word], header: str, dataset: str | None, datasets: Dat
     is_of_runs = any(one.term.kind in ("metric", "dataset") for one in read(header).named)
     harmless = words("filler") | {"%", "@"} | (words("whole") if is_whole or is_of_runs else set())
     left = [word for word in rest if word.key not in harmless]
-    if left and not read(header).of("metric") and is_metric(last := header.rpartition(" / ")[2]) and set(left) <= set(words_in(last)):
+    if (
+        left
+        and not read(header).of("metric")
+        and is_metric(last := header.rpartition(" / ")[2])
+        and set(left) <= set(words_in(last))
+    ):
         return last
     return text_of(left)

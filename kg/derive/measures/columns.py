@@ -76,7 +76,9 @@ class _Table:
         self.kind = "curated" if kinds & {*_CURATED} else "paper" if kinds == {"paper"} else "other"
         self.is_measured = all(listing.attribution == "zoo" for listing in listings)
         entries = [entry for listing in listings for entry in listing.entries]
-        self.paper = min((e.paper or "" for e in entries), default=None) if self.kind == "paper" else None
+        self.paper = (
+            min((e.paper or "" for e in entries), default=None) if self.kind == "paper" else None
+        )
         summary = facts(Summary, board)[0]
         self.setting = Setting(
             known_datasets(facts),
@@ -102,7 +104,10 @@ class _Table:
             role = None
             if entry.result not in self.kept_whole:
                 role = role_of_result(self.facts, entry.result, entry.method)[0]
-            self._rows[entry.result] = qualifiers_of(settings, self.repeats_methods), role == "ablation"
+            self._rows[entry.result] = (
+                qualifiers_of(settings, self.repeats_methods),
+                role == "ablation",
+            )
         return self._rows[entry.result]
 
     def columns(self, shares: list[Share], is_read: bool) -> Iterator[Column]:
@@ -124,7 +129,9 @@ class _Table:
                 self.kind,
                 self.setting.task,
                 self.paper,
-                tuple(shares) if len(parts) == 1 else self._shares_of(shares, scores, not qualifiers and not is_ablation),
+                tuple(shares)
+                if len(parts) == 1
+                else self._shares_of(shares, scores, not qualifiers and not is_ablation),
                 len(scores),
                 is_first=any(share.metric == self.first for share in shares),
                 is_ablation=is_ablation,
@@ -147,7 +154,11 @@ class _Table:
         for share in shares:
             own, every = held[share.metric], self.scores[share.metric]
             if own and len(own) < len(every):
-                kept.append(Share(share.benchmark, share.metric, share.name, share.basis, tuple(sorted(own))))
+                kept.append(
+                    Share(
+                        share.benchmark, share.metric, share.name, share.basis, tuple(sorted(own))
+                    )
+                )
             elif own or (is_plain and not every):
                 kept.append(share)
         return tuple(kept)
@@ -156,7 +167,10 @@ class _Table:
         """A correction of one column beats one of its whole table."""
         own = {(share.benchmark, name_key(share.name)) for share in shares}
         own |= {(share.benchmark, "") for share in shares}
-        fitting = sorted((fix for fix in self.corrections if fix.things in own), key=lambda f: (f.things[1], f.value))
+        fitting = sorted(
+            (fix for fix in self.corrections if fix.things in own),
+            key=lambda f: (f.things[1], f.value),
+        )
         for part, value in {fix.detail: fix.value or "" for fix in fitting}.items():
             yield from _as_clues(part or "", value, self.setting.datasets)
 

@@ -34,7 +34,10 @@ def described(ranking: str, measure: Measure, known: Dataset | None) -> Derived:
         own = subsets.get(name.partition(" / ")[2], ())
         yield dataset, Concept("KnownDataset", name, own, dataset_iri(measure.parent))
         yield dataset_iri(measure.parent), Concept("KnownDataset", measure.parent, aliases)
-    metric, listed = mint("concept", measure.metric_key, "metric"), catalogue.metric_named(measure.metric or "")
+    metric, listed = (
+        mint("concept", measure.metric_key, "metric"),
+        catalogue.metric_named(measure.metric or ""),
+    )
     yield metric, Concept("KnownMetric", measure.metric or "", listed.aliases if listed else ())
     yield about(ranking, onDataset=link(dataset), measures=link(metric))
     for protocol in measure.protocols:
@@ -47,11 +50,15 @@ def derive(node: str, facts: Facts) -> Derived:
     found = facts(Concept, node)
     name = min(found, key=lambda one: (not one.aliases, one.name)).name
     broader = least(one.broader for one in found if one.broader != node)
-    yield about(node, rdf_type=f"<{KG}{found[0].kind}>", rdfs_label=text(name), skos_broader=link(broader))
+    yield about(
+        node, rdf_type=f"<{KG}{found[0].kind}>", rdfs_label=text(name), skos_broader=link(broader)
+    )
     aliases = {other for one in found for other in (one.name, *one.aliases)} - {name}
     yield from (about(node, skos_altLabel=text(alias)) for alias in sorted(aliases))
     if found[0].kind == "KnownDataset" and not broader:
-        yield from (about(node, aliasKey=text(key)) for key in sorted(set(map(phrase_key, aliases))))
+        yield from (
+            about(node, aliasKey=text(key)) for key in sorted(set(map(phrase_key, aliases)))
+        )
 
 
 RULE = Rule(derive, (Concept,))

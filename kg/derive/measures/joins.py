@@ -62,7 +62,9 @@ def rankings_among(groups: Sequence[Group], known: Dataset | None) -> dict[str, 
 
 
 def _label(measure: Measure) -> str:
-    return ", ".join(filter(None, (measure.dataset, measure.metric, measure.split, measure.protocol)))
+    return ", ".join(
+        filter(None, (measure.dataset, measure.metric, measure.split, measure.protocol))
+    )
 
 
 def _is_a_ranking(group: Group) -> bool:
@@ -90,7 +92,9 @@ def _measure_key(measure: Measure, known: Dataset | None) -> tuple[str | None, .
 
 def groups_of(found: Sequence[Measured], known: Dataset | None, facts: Facts) -> list[Group]:
     by_measure: dict[tuple[str | None, ...], list[Measured]] = defaultdict(list)
-    for one in sorted(found, key=lambda one: (one.column.is_ablation, -one.column.size, one.column.id)):
+    for one in sorted(
+        found, key=lambda one: (one.column.is_ablation, -one.column.size, one.column.id)
+    ):
         by_measure[_measure_key(one.measure, known)].append(one)
     namesakes = _Namesakes(found, known)
     groups = []
@@ -136,9 +140,18 @@ def _boards(
 
 def _is_kept_apart(one: Measured, group: Group, facts: Facts) -> bool:
     ours = {share.benchmark for share in one.column.shares}
-    theirs = {share.benchmark for other in group.members if other.column.task for share in other.column.shares}
+    theirs = {
+        share.benchmark
+        for other in group.members
+        if other.column.task
+        for share in other.column.shares
+    }
     names = {name_key(other.column.shares[0].name) for other in (one, group.lead)}
-    for fix in (fix for b in sorted(ours | {group.lead.column.board}) for fix in fixes(facts, b, "different")):
+    for fix in (
+        fix
+        for b in sorted(ours | {group.lead.column.board})
+        for fix in fixes(facts, b, "different")
+    ):
         if fix.value == "benchmarks" and ours & {*fix.things} and theirs & {*fix.things}:
             return True
         if fix.value == "metrics" and len(names) > 1 and names <= {*fix.things}:
@@ -212,12 +225,21 @@ class _Namesakes:
             group
             for group in boards
             if not catalogue.task_named(group.lead.column.task or "").is_slice
-            and (group.lead.column.id in one.agrees_with or self._circle(_owner(group.lead)) == circle)
+            and (
+                group.lead.column.id in one.agrees_with
+                or self._circle(_owner(group.lead)) == circle
+            )
         ]
         if sharing or self.known:
             return max(sharing, key=lambda group: group.lead.column.size, default=None)
-        fitting = [group for group in main if not one.column.paper or is_plausible(one.column, group.lead.column.span)]
-        on_topic = [g for g in fitting if {*topics_of(g.lead.column.task or '')} & {*(one.topics or ())}]
+        fitting = [
+            group
+            for group in main
+            if not one.column.paper or is_plausible(one.column, group.lead.column.span)
+        ]
+        on_topic = [
+            g for g in fitting if {*topics_of(g.lead.column.task or "")} & {*(one.topics or ())}
+        ]
         if not on_topic and one.topics and not is_coinage(one.measure.parent):
             return None
         first, *rest = sorted(on_topic or fitting, key=lambda g: -g.lead.column.size) or [None]
@@ -263,10 +285,27 @@ def _stated(ranking: str, group: Group, known: Dataset | None, standing: int) ->
         if column.is_ablation:
             yield column.board, replace(_left_out(one), ablation_of=ranking)
             continue
-        basis = "corrected" if "a correction" in one.reason else "values" if one.agrees_with else "context"
+        basis = (
+            "corrected"
+            if "a correction" in one.reason
+            else "values"
+            if one.agrees_with
+            else "context"
+        )
         home = ranking if name else lead.board
         shared = (column.shares, measure, one.reason, True, lead.board, one is group.lead)
-        yield home, Ranked(ranking, *shared, "measure" if column.task else basis, name, None, column.conditions, is_first)
+        yield (
+            home,
+            Ranked(
+                ranking,
+                *shared,
+                "measure" if column.task else basis,
+                name,
+                None,
+                column.conditions,
+                is_first,
+            ),
+        )
         if not column.task and lead.task:
             yield column.board, Joined(lead.board)
     yield from described(ranking, measure, known)

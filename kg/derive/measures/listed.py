@@ -78,9 +78,15 @@ class Words(NamedTuple):
     def of(cls, around: Around | None, said: Said | None, datasets: Datasets) -> "Words":
         def words_of(*texts: str) -> frozenset[str]:
             raw = (_stem(word.key) for text in texts for word in read(text, False).words)
-            return frozenset((*raw, *(w for text in texts for w in _telling(text, datasets, False))))
+            return frozenset(
+                (*raw, *(w for text in texts for w in _telling(text, datasets, False)))
+            )
 
-        near = words_of(around.caption, *around.headings[:2], *around.sentences) if around else frozenset()
+        near = (
+            words_of(around.caption, *around.headings[:2], *around.sentences)
+            if around
+            else frozenset()
+        )
         return cls(near, words_of(said.title, said.abstract) if said else frozenset())
 
 
@@ -103,7 +109,9 @@ def board_named(
         if _is_spelled_out(listed, header, own, around) and _is_compatible(listed, column, verdict):
             in_header = len(header & {*listed.dataset, *listed.metric})
             topical = len({*listed.task} & (around.caption | around.abstract))
-            ranked.append(((in_header, len(listed.dataset), 2 * topical - len(listed.task)), listed))
+            ranked.append(
+                ((in_header, len(listed.dataset), 2 * topical - len(listed.task)), listed)
+            )
     ranked.sort(key=lambda one: (one[0], one[1].size, one[1].column), reverse=True)
     if not ranked:
         return None

@@ -155,7 +155,9 @@ class Datasets:
 
 def _extended(added: NewDataset) -> Dataset:
     known = catalogue.datasets().get(added.name, Dataset(added.name))
-    metrics = [term.name for term in catalogue.terms().of(added.metric or "") if term.kind == "metric"]
+    metrics = [
+        term.name for term in catalogue.terms().of(added.metric or "") if term.kind == "metric"
+    ]
     return known._replace(
         task=added.task or known.task,
         metrics=(*(metrics or [added.metric])[:1],) if added.metric else known.metrics,

@@ -83,7 +83,14 @@ def _measured(column: Column, more: Sequence[Clue], facts: Facts, datasets: Data
             topics = listed.topics_of(f"{said.title} {said.abstract}")
     agrees_with = tuple(sorted(printing.column for printing in shared))
     return Measured(
-        light, measure, verdict.reason, verdict.is_placed, verdict.needs_a_peer, agrees_with, cited, topics
+        light,
+        measure,
+        verdict.reason,
+        verdict.is_placed,
+        verdict.needs_a_peer,
+        agrees_with,
+        cited,
+        topics,
     )
 
 
@@ -93,9 +100,13 @@ def _on_named_boards(
     """A board may explain a header that the catalogue cannot, such as "Car / Moderate"."""
     table, paper = columns[0].board, columns[0].paper
     context = next((one.context for one in facts(Listing, table) if one.context), None)
-    around = listed.Words.of(context, next(iter(facts(Said, paper)), None) if paper else None, datasets)
+    around = listed.Words.of(
+        context, next(iter(facts(Said, paper)), None) if paper else None, datasets
+    )
     for column, one in zip(columns, found, strict=True):
-        is_open = column.clues and not is_cost(column.shares[0].name) and "correction" not in one.reason
+        is_open = (
+            column.clues and not is_cost(column.shares[0].name) and "correction" not in one.reason
+        )
         verdict = weigh(column, column.clues, datasets) if is_open else None
         fit = verdict and listed.board_named(column, verdict, around, facts, datasets)
         is_settled = one.is_placed and not one.needs_a_peer
@@ -139,7 +150,9 @@ def _as_some_score(one: Measured, beside: Sequence[Measure]) -> Measured:
     return replace(one, measure=replace(one.measure, metric="score")) if is_a_score else one
 
 
-def _as_a_cost(one: Measured, beside: Sequence[Measure], facts: Facts, datasets: Datasets) -> Measured:
+def _as_a_cost(
+    one: Measured, beside: Sequence[Measure], facts: Facts, datasets: Datasets
+) -> Measured:
     """A model's size goes with the one measure that its row has. Its speed goes with nothing."""
     metric = catalogue.metric_named(one.measure.metric or "")
     is_a_size = metric and metric.name in ("parameters", "FLOPs")
@@ -148,7 +161,9 @@ def _as_a_cost(one: Measured, beside: Sequence[Measure], facts: Facts, datasets:
         return one
     if not is_a_size or len(tests) != 1:
         reason = "A cost is ranked only where it is a size, beside the scores of one dataset."
-        return replace(one, is_placed=False, reason=reason, measure=Measure(metric=one.measure.metric))
+        return replace(
+            one, is_placed=False, reason=reason, measure=Measure(metric=one.measure.metric)
+        )
     measure = replace(min(tests), metric=one.measure.metric)
     reason = f"We take {measure.metric} from the header, and the rest from the columns beside it."
     return replace(one, measure=measure, reason=reason, is_placed=True, needs_a_peer=True)
@@ -160,11 +175,17 @@ def _each_once(found: Sequence[Measured]) -> Iterator[Measured]:
     for one in found:
         rivals[one.measure, one.column.rows, one.column.conditions].append(one)
     for one in found:
-        others = [o for o in rivals[one.measure, one.column.rows, one.column.conditions] if o is not one and o.is_placed]
+        others = [
+            o
+            for o in rivals[one.measure, one.column.rows, one.column.conditions]
+            if o is not one and o.is_placed
+        ]
         leads = all(_standing(one) > _standing(other) for other in others)
         if one.is_placed and not leads and "correction" not in one.reason:
             name = others[0].column.shares[0].name
-            one = replace(one, is_placed=False, reason=f'Nothing tells it from the column "{name}".')
+            one = replace(
+                one, is_placed=False, reason=f'Nothing tells it from the column "{name}".'
+            )
         yield one
 
 

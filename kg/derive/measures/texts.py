@@ -122,7 +122,9 @@ def names(sentence: str, dataset: str, datasets: Datasets) -> bool:
 
 def is_about_another(sentence: str, dataset: str | None, datasets: Datasets) -> bool:
     """A suite such as GLUE is no other dataset, since its tasks are columns."""
-    tested = (datasets.get(one.term.name) for one in tested_on(read(sentence, False, datasets.extra)))
+    tested = (
+        datasets.get(one.term.name) for one in tested_on(read(sentence, False, datasets.extra))
+    )
     others = [one for one in tested if one and one.metrics[:1] != ("score",)]
     return bool(dataset and others) and not names(sentence, dataset or "", datasets)
 

@@ -153,12 +153,19 @@ def _metric(column: Column, clues: Sequence[Clue], known: Dataset | None) -> Cho
         kept = [_narrowed(c, given) for c in given if c.source in ("correction", "header")]
     else:
         kept = [clue for clue in given if clue.value != "score"]
-    named = [Clue("metric", _metric_meant(c.value, column, clues, known), c.source, c.weight) for c in kept]
+    named = [
+        Clue("metric", _metric_meant(c.value, column, clues, known), c.source, c.weight)
+        for c in kept
+    ]
     named = [clue for clue in named if clue.source in _NEAR[:-1] or _could_be(clue.value, column)]
     if known and known.metrics and _could_be(known.metrics[0], column, known):
         usual = _metric_meant(known.metrics[0], column, clues, known, is_usual=True)
         named.append(Clue("metric", usual, "usual"))
-        named = [c for c in named if c.source not in ("text", "heading", "neighbours") or c.value == usual]
+        named = [
+            c
+            for c in named
+            if c.source not in ("text", "heading", "neighbours") or c.value == usual
+        ]
     choice = choose(named, "metric")
     is_a_score = any(clue.value == "score" and clue.source in _NEAR for clue in given)
     if not choice.rivals and is_a_score:
@@ -191,7 +198,9 @@ def _metric_meant(
 
 
 def _accuracy_or_error(name: str, column: Column, clues: Sequence[Clue]) -> str:
-    near = [clue for clue in clues if clue.part == "metric" and clue.source in (*_NEAR, "baselines")]
+    near = [
+        clue for clue in clues if clue.part == "metric" and clue.source in (*_NEAR, "baselines")
+    ]
     said = {clue.value.rpartition(" ")[2] for clue in near} & {"accuracy", "error"}
     if len(said) != 1 and column.span:
         middle = column.span[1] * (100 if column.span[2] <= 1 else 1)

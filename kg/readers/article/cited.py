@@ -21,7 +21,9 @@ from kg.records import Naming, Paper
 
 _MOST_WORDS = 5
 _LAST_WORDS = re.compile(rf"(?:{WORD} ){{0,{_MOST_WORDS}}}{WORD}$")
-_BY = re.compile(r",? (?:(?:was |were |as )?(?:first )?(?:propos|introduc|present)ed (?:by|in)|of)$")
+_BY = re.compile(
+    r",? (?:(?:was |were |as )?(?:first )?(?:propos|introduc|present)ed (?:by|in)|of)$"
+)
 _PROPOSES = re.compile(
     rf" ?(?:propose|introduce|present)[sd]? (?:the )?((?:{WORD} ){{0,3}}?{WORD})(?=[,.]| [a-z(])"
 )
@@ -74,7 +76,9 @@ def _in_a_sentence(
         before = text[:at].rstrip(" ([")
         long_name = None
         # The citation may stand before the abbreviation, within its brackets or after them.
-        near = (one for one in abbreviations if one.start < at and not text[one.end : at].strip(" );,"))
+        near = (
+            one for one in abbreviations if one.start < at and not text[one.end : at].strip(" );,")
+        )
         if abbreviation := next(near, None):
             name, long_name = abbreviation.short, abbreviation.long
         elif (by := _BY.search(before)) or not citation.is_textual:

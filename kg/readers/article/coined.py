@@ -92,7 +92,11 @@ def _could_be_own(name: str) -> bool:
 
 def _is_kept_up(name: str, wording: Wording) -> bool:
     """A name that a paper means is one that it goes on to use."""
-    return wording.is_in_front(name) or wording.is_in_a_table(name) or wording.uses(name) >= _LEAST_USES
+    return (
+        wording.is_in_front(name)
+        or wording.is_in_a_table(name)
+        or wording.uses(name) >= _LEAST_USES
+    )
 
 
 def _in_the_title(title: str, wording: Wording) -> Iterator[str]:
@@ -173,7 +177,9 @@ def _in_a_sentence(
 
 def _leads_straight_to_a_name(between: str) -> bool:
     """In "we propose a variant of X" or "we propose to use X", X is not what is proposed."""
-    if len(between) > 130 or re.search(rf"such as|e\.g\.|including|\blike\b|{CITATION}|\(", between):
+    if len(between) > 130 or re.search(
+        rf"such as|e\.g\.|including|\blike\b|{CITATION}|\(", between
+    ):
         return False
     if between.rstrip().removesuffix("the").rstrip().endswith((",", ":")):
         return between.count(",") < 3 and " and " not in between[-25:]
@@ -212,10 +218,15 @@ def _name_at(text: str, at: int, wording: Wording, may_be_lower: bool) -> str | 
     return re.sub(r"(?<=[A-Z]{2})s$|(?<=Net)s$", "", name)
 
 
-def known_from(own: Sequence[Naming], cited: Sequence[Naming], article: Article, wording: Wording) -> Known:
+def known_from(
+    own: Sequence[Naming], cited: Sequence[Naming], article: Article, wording: Wording
+) -> Known:
     """A name that the paper cites another for is not its own, unless the title has it."""
     others = frozenset(
-        key for one in cited for key in _keys_of(one) if not parse(one.name).parts or key == spelling(one.name)
+        key
+        for one in cited
+        for key in _keys_of(one)
+        if not parse(one.name).parts or key == spelling(one.name)
     )
     signs: dict[str, Counter[str]] = defaultdict(Counter)
     spelled: dict[str, str] = {}

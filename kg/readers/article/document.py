@@ -101,7 +101,9 @@ class _Tables:
 
     def passed_over_in_words(self) -> str:
         places = [grid.rows[0][0].place for grid in self.passed_over]
-        listed = [f"{place.file}:{place.line}" if place.file else f"line {place.line}" for place in places]
+        listed = [
+            f"{place.file}:{place.line}" if place.file else f"line {place.line}" for place in places
+        ]
         more = f" and {len(listed) - _PLACES_LISTED} more" if len(listed) > _PLACES_LISTED else ""
         return f"; no results at {', '.join(listed[:_PLACES_LISTED])}{more}" if listed else ""
 

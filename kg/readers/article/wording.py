@@ -103,7 +103,9 @@ class Wording:
         return bool(name) and bool(re.search(rf"(?i)(?<![^\W_]){re.escape(name)}s?\b", front))
 
     def uses(self, name: str) -> int:
-        return len(re.findall(rf"(?<![^\W_]){re.escape(name.casefold())}(?![a-rt-z])", self._folded))
+        return len(
+            re.findall(rf"(?<![^\W_]){re.escape(name.casefold())}(?![a-rt-z])", self._folded)
+        )
 
     def is_ordinary(self, word: str) -> bool:
         """Whether a word has its capital only for opening a sentence or a title."""

@@ -136,7 +136,9 @@ def _columns_of_names(block: Block) -> list[int]:
     naming = words("method-column") | words("case-column")
     for keys in map(_keys, block.header):
         for name in dict.fromkeys(key for key in keys if key in naming):
-            lefts = [at for at, key in enumerate(keys) if key == name and name not in keys[:at][-1:]]
+            lefts = [
+                at for at, key in enumerate(keys) if key == name and name not in keys[:at][-1:]
+            ]
             if len(lefts) > 1:
                 return lefts[:HEADER_WITHIN]
     return []
@@ -263,7 +265,9 @@ def _continues_the_header(rows: list[Row], at: int, is_marked: bool) -> bool:
     if not count_numbers(row):
         return is_marked or continues or is_under_span or has_metrics or is_a_level
     # Under "Recall,,," the numbers 1, 5 and 10 name the columns.
-    return (is_marked and (continues or is_under_span)) or (not row[0].text and _fills_gaps(row, upper))
+    return (is_marked and (continues or is_under_span)) or (
+        not row[0].text and _fills_gaps(row, upper)
+    )
 
 
 def _has_a_label(row: Row, below: Row) -> bool:

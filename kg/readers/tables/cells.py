@@ -40,7 +40,9 @@ def parts_of(text: str, metric: str, caption: str) -> Iterator[tuple[str, str]]:
     """
     parts = [part.strip() for part in re.split(r"(?<!\+)/(?![^(]*\))", text)] if "/" in text else []
     numbers = [(value := parse_cell(part)[0]) and value.number is not None for part in parts]
-    is_whole = all(is_number or is_placeholder(part) for part, is_number in zip(parts, numbers, strict=True))
+    is_whole = all(
+        is_number or is_placeholder(part) for part, is_number in zip(parts, numbers, strict=True)
+    )
     if len(parts) < 2 or not any(numbers) or not is_whole:
         yield metric, text
     else:

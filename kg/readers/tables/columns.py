@@ -25,7 +25,9 @@ _DECIMAL = re.compile(r"\d+\.\d+")
 _SPREAD_FIRST = re.compile(r"(?:std|stdev|stderr|sd|sem?)[_/]+(.+)")
 
 
-def layout_of(block: Block, options: TableOptions, known: Known, marks_spans: bool) -> Layout | None:
+def layout_of(
+    block: Block, options: TableOptions, known: Known, marks_spans: bool
+) -> Layout | None:
     """None for a table with no column of numbers, or with none of names and no subject."""
     top = block.header[0]
     names = paths_of(block.header, marks_spans)

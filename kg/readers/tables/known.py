@@ -76,7 +76,9 @@ class Known:
             return self.own_name
         for word, after in pairwise([*found, ""]):
             is_called = word[0].isupper() and after in ("optimizer", "algorithm", "method")
-            is_named = is_called or (not word.islower() and not self.own_name and self.is_name(word))
+            is_named = is_called or (
+                not word.islower() and not self.own_name and self.is_name(word)
+            )
             is_ordinary = word.casefold() in words("plain") or is_common([word])
             if is_named and not is_ordinary and not is_backbone(word) and not is_marked(word):
                 return str(word)

@@ -53,7 +53,10 @@ def _is_a_setting(column: Column, cells: list[Cell], known: Known) -> bool:
         is_switch = text.casefold() in words("switch")
         return is_switch or kind_of(text) in (Kind.CONDITION, Kind.NOTHING)
 
-    if any(cell.cites or known.is_name(cell.text) for cell in cells) and share(cells, is_a_value) < 1:
+    if (
+        any(cell.cites or known.is_name(cell.text) for cell in cells)
+        and share(cells, is_a_value) < 1
+    ):
         return False
     is_named = condition_named(column.name) not in (None, "backbone")
     return is_named or column.key in words("setting-column") or share(cells, is_a_value) > 0.7
@@ -65,10 +68,14 @@ def _column_of_names(columns: list[Column], cells: Cells, known: Known) -> Colum
         for column in columns
         if column.role in ("setting", "unread")
         and not are_numbers(own := cells[column.index])
-        and (share(own, lambda text: any(map(str.isalnum, text))) > 0.5 or any(c.cites for c in own))
+        and (
+            share(own, lambda text: any(map(str.isalnum, text))) > 0.5 or any(c.cites for c in own)
+        )
     ]
     # "(a)" or "1" only labels a row, if a column of names stands next to it.
-    names = {c.index for c in texts if not _labels_rows(own := cells[c.index]) and _variety(own) > 1}
+    names = {
+        c.index for c in texts if not _labels_rows(own := cells[c.index]) and _variety(own) > 1
+    }
     labels = {at - 1 for at in names if at and _labels_rows(cells[at - 1])}
     texts = [column for column in texts if column.index not in labels]
     scores = (c for c in columns if c.role == "score")
@@ -118,7 +125,9 @@ def _among_the_named(named: list[Column], cells: Cells, known: Known) -> Column:
 
     best = max(named, key=standing)
     # A header "Model" may span a column of groups and then the names themselves.
-    return _among_the_unnamed([column for column in named if column.name == best.name], cells, known)
+    return _among_the_unnamed(
+        [column for column in named if column.name == best.name], cells, known
+    )
 
 
 def _among_the_unnamed(leading: list[Column], cells: Cells, known: Known) -> Column:

@@ -92,7 +92,9 @@ def _with_own_name(name: str, known: Known) -> str:
     opens_with_it = OURS.match(name) and not re.match(r"(?i)our |the |proposed ", name)
     if rest[:1].isalnum() and not opens_with_it:
         return rest
-    if bracketed := next((one for one in re.findall(r"\((.*?)\)", rest) if known.is_own(one)), None):
+    if bracketed := next(
+        (one for one in re.findall(r"\((.*?)\)", rest) if known.is_own(one)), None
+    ):
         other = rest.replace(f"({bracketed})", "").strip()
         return f"{bracketed} ({other})" if other else bracketed
     if known.is_own(rest):

@@ -156,7 +156,10 @@ def _labelled(block: Block, count: int, settings: dict[int, str]) -> Iterator[_L
         # A label that is written once holds for the rows under it, until one to its left changes.
         first = next((n for n, text in enumerate(own) if text), count)
         labels = labels[:first] + own[first:]
-        steps = [section or "", *(_step(block, n, t) for n, t in enumerate(labels) if n not in settings)]
+        steps = [
+            section or "",
+            *(_step(block, n, t) for n, t in enumerate(labels) if n not in settings),
+        ]
         path = tuple(dict.fromkeys(step for step in steps if is_filled(Cell(step, row[0].place))))
         yield _Labelled(path, tuple(labels[n] for n in settings), row)
 
@@ -181,7 +184,9 @@ def _name_of(parts: list[Cell], known: Known) -> tuple[Cell, tuple[str, ...]]:
         is_bare = is_bare or kind_of(cell.text) is Kind.PART
         name += f" {cell.text}" if is_bare else f" ({cell.text})"
     cites = tuple(key for cell in naming for key in cell.cites)
-    return Cell(re.sub(r" models?\b", "", name), naming[-1].place, (), cites), tuple(cell.text for cell in measuring)
+    return Cell(re.sub(r" models?\b", "", name), naming[-1].place, (), cites), tuple(
+        cell.text for cell in measuring
+    )
 
 
 def turned(block: Block, known: Known) -> Block:

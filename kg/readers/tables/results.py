@@ -18,7 +18,13 @@ from kg.readers.papers import Papers
 from kg.readers.tables.blocks import Block
 from kg.readers.tables.cells import in_mixed_units, parts_of, unit_of
 from kg.readers.tables.layout import Column, Layout, share
-from kg.readers.tables.rows import describes_the_data, has_sections, is_note, section_ends, summaries
+from kg.readers.tables.rows import (
+    describes_the_data,
+    has_sections,
+    is_note,
+    section_ends,
+    summaries,
+)
 from kg.records import Direction, Metric, Place, Remark, Result, Score, TableOptions, Value
 
 _TOTALS = ("total", "totals", "grand total", "subtotal")

@@ -1,0 +1,162 @@
+"""A baseline's number beside the tables of the paper that it was taken from."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from rapidfuzz.distance import OSA
+
+from kg.derive.measures.measure import Measure
+from kg.lexicon.aliases import alias_key
+from kg.lexicon.directions import is_cost
+from kg.lexicon.methods import parse, points_nowhere, spelling
+from kg.parsing.precision import agree, significant_digits
+from kg.records import Result, Score
+from kg.rows import Row
+
+# A shorter number may well stand in a paper by chance.
+_TELLING_DIGITS = 3
+
+
+def digits_of(text: str) -> str:
+    return re.sub(r"^\D*([\d.]*).*", r"\1", text)
+
+
+def is_mistyped(a: str, b: str) -> bool:
+    """
+    >>> is_mistyped("77.51", "77.15%"), is_mistyped("76.4", "77.4"), is_mistyped("75.3", "77.4")
+    (True, True, False)
+    """
+    a, b = digits_of(a), digits_of(b)
+    return len(a) == len(b) and OSA.distance(a, b) == 1
+
+
+def has_value(row: Row, score: Score) -> bool:
+    is_fraction = min(abs(row["value"]), abs(score.value.number or 0)) <= 1
+    return agree(score.value.text, row["value_text"], rescaled=is_fraction)
+
+
+class PrintedRow:
+    """One row of a draft. `printed` are the numbers in the tables of the papers that it cites."""
+
+    def __init__(self, result: Result, printed: Sequence[Row]) -> None:
+        self.result, self.name = result, parse(result.method)
+        self.printed = () if points_nowhere(result.method) else printed
+
+    @cached_property
+    def family(self) -> list[Row]:
+        """Those of any model in the method's family, or that the paper calls by its own name."""
+        ours = {self.name.family, *(stem.key for stem in self.name.stems)}
+        return [
+            row
+            for row in self.printed
+            if not ours.isdisjoint((parse(row["method"]).family, spelling(row["method"])))
+            or row["origin_paper"] == row["reporting_paper"]
+        ]
+
+    @cached_property
+    def model(self) -> list[Row]:
+        """Those under the very name, or else under a name that says less or more of the size."""
+        names = [(parse(row["method"]), row) for row in self.family]
+        same = [row for name, row in names if name.model == self.name.model]
+        return same or [
+            row
+            for name, row in names
+            if name.could_be(self.name) and name.additions == self.name.additions
+        ]
+
+    @cached_property
+    def copied(self) -> set[str]:
+        """The paper's rows that share a telling number with this one."""
+        telling = (
+            s for s in self.result.scores if significant_digits(s.value.text) >= _TELLING_DIGITS
+        )
+        telling = (score for score in telling if not is_cost(score.metric))
+        return {row["result_iri"] for one in telling for row in self.family if has_value(row, one)}
+
+    def is_another_size(self, row: Row) -> bool:
+        name = parse(row["method"])
+        return name.lineage == self.name.lineage and not name.has_the_size_of(self.name)
+
+
+class Printed:
+    """One number of that row, and what it measures as far as that is known."""
+
+    def __init__(self, row: PrintedRow, score: Score, measure: Measure) -> None:
+        self.row, self.score, self.measure = row, score, measure
+
+    def _has(self, row: Row) -> bool:
+        return has_value(row, self.score)
+
+    def _is_of_the_measure(self, row: Row) -> bool:
+        if not (
+            self.measure.dataset and self.measure.metric and row["dataset"] and row["measured"]
+        ):
+            return False
+        metrics = {alias_key("metric", name) for name in (row["measured"], self.measure.metric)}
+        return self.measure.dataset == row["dataset"] and len(metrics) == 1
+
+    def _is_of_the_setting(self, row: Row) -> bool:
+        splits = {self.measure.split, row["split"]} - {None}
+        return len(splits) < 2 and self.measure.protocol == row["protocol"]
+
+    @cached_property
+    def counterparts(self) -> list[Row]:
+        """What the paper prints in this number's place, the nearest first."""
+        found = [
+            row
+            for row in self.row.model
+            if self._is_of_the_measure(row) and self._is_of_the_setting(row) and not row["role"]
+        ]
+        if not found:
+            # With no measure to go by, the row's other numbers show which row was copied.
+            others = [score for score in self.row.result.scores if score is not self.score]
+            found = [
+                row
+                for row in self.row.family
+                if is_mistyped(self.score.value.text, row["value_text"])
+                and significant_digits(row["value_text"]) >= _TELLING_DIGITS
+                and not any(has_value(row, other) for other in others)
+                and (row["result_iri"] in self.row.copied or self._has_the_header(row))
+            ]
+        return sorted(found, key=lambda row: abs(row["value"] - (self.score.value.number or 0)))
+
+    def _has_the_header(self, row: Row) -> bool:
+        is_same = spelling(row["metric"]) == spelling(self.score.metric)
+        return row in self.row.model and (is_same or self._is_of_the_measure(row))
+
+    @cached_property
+    def agreeing(self) -> list[Row]:
+        """The number may stand under another spelling of the name, but not in another's place."""
+        having = [row for row in self.row.family if self._has(row)]
+        if same := [row for row in having if self._is_of_the_measure(row)]:
+            fitting = [row for row in same if not self.row.is_another_size(row)]
+            exact = [row for row in fitting if self._is_of_the_setting(row)]
+            return exact or ([] if self._is_misplaced else fitting)
+        if self._is_misplaced:
+            return []
+        is_telling = significant_digits(self.score.value.text) >= _TELLING_DIGITS
+        is_ours = (row for row in having if not self.row.is_another_size(row))
+        return [row for row in is_ours if is_telling or self._has_the_header(row)]
+
+    @property
+    def _is_misplaced(self) -> bool:
+        """Whether the paper has a number for this very measure, and has ours for another."""
+        sure = [row for row in self.counterparts if self._is_of_the_measure(row)]
+        having = [row for row in self.row.model if self._has(row)]
+        return bool(sure and having) and all(row["dataset"] and row["measured"] for row in having)
+
+    @cached_property
+    def mistaken_for(self) -> str | None:
+        """Whose number it is, if it is the paper's for another size, metric or setting."""
+        if significant_digits(self.score.value.text) < _TELLING_DIGITS:
+            return None
+        for row in filter(self._has, self.row.family):
+            if self._is_of_the_measure(row) and self.row.is_another_size(row):
+                return f"it is the number of {row['method']}"
+        for row in filter(self._has, self.row.model):
+            setting = ", ".join(filter(None, (row["split"], row["protocol"])))
+            said = f"it is the number for {row['measured']} on {row['dataset']}"
+            if row["dataset"] and row["measured"]:
+                return f"{said} ({setting})" if setting else said
+        return None
