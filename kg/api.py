@@ -313,7 +313,8 @@ class KnowledgeGraph:
         from kg.answers.check import check
         from kg.readers.drafts import drafts_at
 
-        drafts, missed = drafts_at(_flat([path]), self._folder.path), []
+        drafts = drafts_at(_flat([path]), self._folder.path)
+        missed: list[str] = []
         if fetch:
             require("fetch", "protego")
             from kg.fetch.following import for_drafts
@@ -339,7 +340,7 @@ class KnowledgeGraph:
         protocol: str | None = None,
         split: str | None = None,
     ) -> Rows:
-        """A row a method, and a column a metric or a dataset. It is written to `latex` and `bib`."""
+        """A row a method, and a column a metric or dataset. It is written to `latex` and `bib`."""
         from kg.answers.asking import Question
         from kg.display import bibtex, paper_table
 

@@ -282,7 +282,7 @@ class Difference:
 
 @dataclass(frozen=True, slots=True)
 class MeasureCorrection:
-    """What a table measures, or its one `column`. `parts` has those that are set, by their names."""
+    """What a table measures, or its one `column`. `parts` has those that are set, by name."""
 
     benchmark: str
     column: str | None

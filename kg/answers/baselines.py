@@ -22,7 +22,7 @@ Model = tuple[str, str | None]
 
 
 class Line(NamedTuple):
-    """`scores` has a row of a ranking for each column, or None. Those on one dataset are of one run.
+    """`scores` has a row of a ranking a column, or None. Those on one dataset are of one run.
 
     `values` counts the different ones that the model has in its first column, and `conditions` says
     what sets the run apart from most others on its ranking.

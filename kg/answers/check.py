@@ -62,12 +62,16 @@ def _silences(rows: Rows, drafts: Sequence[Draft], wanted: Counter[Paper]) -> It
         advice = "" if any(row["board"] for row in rows) else " Name a ranking with --benchmark."
         yield Note.on(Topic.UNCHECKED, f"warning: No number could be checked.{advice}")
     if wanted:
-        names = ", ".join(
-            f"{short(paper.iri) if paper.iri.startswith(ARXIV) else repr(paper.title or paper.iri)} ({count})"
-            for paper, count in wanted.most_common(_PAPERS_NAMED)
-        )
+        most = wanted.most_common(_PAPERS_NAMED)
+        names = ", ".join(f"{_name_of(paper)} ({count})" for paper, count in most)
         more = f" and {len(wanted) - _PAPERS_NAMED} more" * (len(wanted) > _PAPERS_NAMED)
         yield f"These papers would help, by so many numbers: {names}{more}. --fetch downloads them."
+
+
+def _name_of(paper: Paper) -> str:
+    return (
+        short(paper.iri) if paper.iri.startswith(ARXIV) or not paper.title else f'"{paper.title}"'
+    )
 
 
 class _Checking:
@@ -86,7 +90,7 @@ class _Checking:
             said = f"{draft.path_of(remark.place.file)}:{remark.place.line or 1}: {remark.cause}"
             self.notes.append(Note.on(Topic.UNREAD, said) if remark.dirty else said)
         self._rankings: dict[str | None, Rows] = {None: Rows(())}
-        self._printed: dict[str, list[Row]] = dict.fromkeys(self.selves, [])
+        self._printed: dict[str, list[Row]] = {paper: [] for paper in self.selves}
 
     def _ranking(self, iri: str | None) -> Rows:
         """Every number on it but the draft's own, in case the draft has been built."""

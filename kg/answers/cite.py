@@ -60,7 +60,8 @@ def incomplete(known: Iterable[Row]) -> list[str]:
 
 
 def cite(graph: Graph, names: Iterable[str]) -> Rows:
-    found, notes = [], []
+    found = []
+    notes: list[str] = []
     for name in dict.fromkeys(names):
         rows = rows_of(graph, "provenance", name, False)
         origins = _origins(graph, name, rows)
@@ -80,7 +81,7 @@ def cite(graph: Graph, names: Iterable[str]) -> Rows:
 def _origins(graph: Graph, name: str, rows: Rows) -> dict[str, Row]:
     """The papers for a name, the likeliest first, each with the row that shows why."""
     variants = graph.ask("variants", method=rows[0]["method"]) if rows else ()
-    origins = {}
+    origins: dict[str, Row] = {}
     for paper, own in likeliest_first(rows, variants).items():
         tasks = Counter(row["task"] for row in own if row["task"])
         task = ", ".join(task for task, _ in tasks.most_common(2)) or None

@@ -115,7 +115,8 @@ def _choose(rows: Sequence[Row], asked: Asked) -> Row:
             if not (kept := [row for row in rows if fits(row, text)]):
                 known = _listed(row[part] or "none" for row in rows)
                 raise NotFoundError(
-                    f'{rows[0]["dataset"]} has no ranking with the {part} "{text}". It has: {known}.'
+                    f'{rows[0]["dataset"]} has no ranking with the {part} "{text}". '
+                    f"It has: {known}."
                 )
             # Of two metrics that differ only in letter case, the one that is typed is meant.
             rows = sorted(
@@ -155,7 +156,8 @@ def _others(chosen: Row, rows: Sequence[Row], graph: Graph) -> list[str]:
     )
     if twins:
         said.append(
-            f"{twins} more bear this name, but nothing shows that they are of one dataset; see `kg query rankings`."
+            f"{twins} more bear this name, but nothing shows that they are of one dataset; "
+            "see `kg query rankings`."
         )
     subsets = graph.ask("subsets", whole=mint("concept", phrase_key(chosen["dataset"]), "dataset"))
     if subsets:

@@ -20,14 +20,19 @@ COLUMNS = (
     "benchmark metric value_text spread date reporting_paper_title origin_paper origin_paper_title "
     "source line path benchmark_iri metric_iri method_iri result_iri evidence_iri attribution "
     "origin_basis family board board_metric cited_paper matches_origin also_in dataset split "
-    "protocol ranking scaled_value measure_reason conditions first_printed_in repeated_by score_iri "
-    "repeats_iri"
+    "protocol ranking scaled_value measure_reason conditions first_printed_in repeated_by "
+    "score_iri repeats_iri task"
 ).split()
 # The columns that come from the ranking itself, with their terms.
 _SHARED = {
-    "board": "rankingName", "board_metric": "metricName", "direction": "better",
-    "direction_basis": "betterBasis", "dataset": "datasetName", "split": "split",
+    "board": "rankingName",
+    "board_metric": "metricName",
+    "direction": "better",
+    "direction_basis": "betterBasis",
+    "dataset": "datasetName",
+    "split": "split",
     "protocol": "protocolName",
+    "task": "taskName",
 }
 _MEMBERS_NAMED = 3
 
@@ -95,8 +100,8 @@ def _ranking(graph: Graph, ranking: str, recorded: str | None, selection: Select
     """With `recorded`, the scores of that one metric, whichever rankings they are on."""
     about = described(graph, ranking)
     found = _scores(graph, ranking, recorded, selection, about["direction"])
-    members = graph.ask("ranking-members", ranking=ranking)
-    members = [row for row in members if recorded in (None, row["metric_iri"])]
+    every = graph.ask("ranking-members", ranking=ranking)
+    members = [row for row in every if recorded in (None, row["metric_iri"])]
     kept, notes = _filtered(
         _from_sources(graph, found, members, selection.sources), selection.where
     )

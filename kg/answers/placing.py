@@ -40,9 +40,9 @@ def place(
         made = (one for one in rule.derive(iri, facts) if not isinstance(one, str))
         facts.add(one for one in made if isinstance(one[1], benchmarks.Summary | roles.Role))
     columns = list(columns_of(iri, facts)) if table.context or not table.task else []
-    if placed := dict(_by_rule(columns, facts)):
-        if not named or any(one.ranking for one in placed.values()):
-            return placed
+    placed = dict(_by_rule(columns, facts))
+    if any(one.ranking for one in placed.values()):
+        return placed
     if not named and not table.context:
         with suppress(KgError):
             named = resolve.benchmark(graph, table.iri or f"{table.task} on {table.dataset}")

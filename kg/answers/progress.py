@@ -14,7 +14,7 @@ COLUMNS = (
 
 
 def _merit(row: Row) -> float:
-    value = float(row.get("scaled_value", row["value"]))
+    value = float(row["scaled_value" if "scaled_value" in row else "value"])
     return value if row["direction"] == "higher" else -value
 
 

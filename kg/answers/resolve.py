@@ -20,7 +20,9 @@ def ask(graph: Graph, template: Template, given: Mapping[str, object]) -> Rows:
     values = dict(given)
     if template.name == "best-over-time" and (text := values.get("benchmark")):
         metric = values.get("metric")
-        if main := datasets.main_ranking(graph, str(text), datasets.Asked(metric and str(metric))):
+        if main := datasets.main_ranking(
+            graph, str(text), datasets.Asked(str(metric) if metric else None)
+        ):
             values |= {"benchmark": main.iri, "metric": metric or ""}
     for name, find in (("benchmark", benchmark), ("paper", paper)):
         parameter = template.parameters.get(name)

@@ -55,7 +55,7 @@ def is_nothing(value: str) -> bool:
 
 
 def departs(name: str, value: str, usual: str) -> bool:
-    """Whether a setting sets a run apart. A zoo's model name, or a label such as "Ours", does not."""
+    """Whether a setting sets a run apart. A zoo's model name, or the label "Ours", does not."""
     is_a_label = name == "section" and not read(value).named
     return (
         value_key(value) != usual and name != "model" and not is_a_label and not is_nothing(value)

@@ -34,7 +34,7 @@ _FAILURES = {
     "--fail-on",
     multiple=True,
     type=click.Choice(list(_FAILURES), case_sensitive=False),
-    help="Exit 1 on such a finding. warning is differs, citation, unreadable or nothing checked. Repeat it.",
+    help="Exit 1 on such a finding. warning is any but unknown, or nothing checked. Repeat it.",
 )
 @prints_rows("github")
 def check(

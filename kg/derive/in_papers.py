@@ -105,8 +105,8 @@ class _Search:
         self.bibliography = dict(self.listed.papers)
 
     def knows(self, key: str) -> bool:
-        is_claimed = self.facts(Vote, f"vote {key}") or self.facts(Claim, key)
-        return bool(is_claimed) or key in _by_name(self.listed)
+        is_claimed = bool(self.facts(Vote, f"vote {key}")) or bool(self.facts(Claim, key))
+        return is_claimed or key in _by_name(self.listed)
 
     def evidence(self, key: str, written: str, cited: dict[str, Use]) -> list[Evidence]:
         votes = self.facts(Vote, f"vote {key}")

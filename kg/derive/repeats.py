@@ -99,19 +99,17 @@ def _is_repeated(group: list[_Printed], second: _Printed) -> bool:
     configurations = a.entry.configuration, b.entry.configuration
     differ = all(configurations) and configurations[0] != configurations[1]
     # Two statements in one column are two results, which happen to tie. The archive repeats rows.
-    if any(one.scored.cell.metric == b.cell.metric and one.is_stated for one in group):
-        if second.is_stated:
-            return False
+    in_its_column = (one for one in group if one.scored.cell.metric == b.cell.metric)
+    if second.is_stated and any(one.is_stated for one in in_its_column):
+        return False
     if a.listing is b.listing:
         return (
             a.listing.attribution == "linked"
             and first.name.model == second.name.model
             and not differ
         )
-    return (
-        not differ
-        or ("paper" in (a.listing.kind, b.listing.kind)
-        and bool(first.paper and second.paper))
+    return not differ or (
+        "paper" in (a.listing.kind, b.listing.kind) and bool(first.paper and second.paper)
     )
 
 
@@ -131,7 +129,7 @@ def _traced(first: _Printed, later: list[_Printed]) -> Derived:
 
 
 def _against_the_origin(ranking: Ranking, same: list[_Printed], vouched: set[str]) -> Derived:
-    """Whether the origin gives each of a model's numbers. Where it does not, neither need be wrong."""
+    """Whether the origin gives each of a model's numbers. If not, neither need be wrong."""
     own = [one for one in same if one.is_own]
     for one in same:
         # A link to the origin paper does not show that the paper gives the number.

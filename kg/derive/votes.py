@@ -99,11 +99,11 @@ def title_sign(title: str | None, key: str) -> Sign | None:
 
 
 def from_votes(votes: Iterable[Vote], key: str, facts: Facts) -> Iterator[Evidence]:
-    """What other papers say of a name. Each counts once, for the paper that it cites most surely."""
+    """What other papers say of a name. Each counts once, for the paper it cites most surely."""
     by_voter: dict[str, list[Vote]] = defaultdict(list)
     for vote in votes:
         by_voter[vote.voter].append(vote)
-    cited = set()
+    cited: set[str] = set()
     for voter, own in by_voter.items():
         for vote in own:
             if vote.paper == voter:

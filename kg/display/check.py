@@ -65,7 +65,8 @@ def annotations(rows: Rows) -> Iterator[str]:
     """Workflow commands of GitHub Actions, which it shows beside the lines of a pull request."""
     for row, kind, said in _found(rows):
         file = _escaped(row["source"]).replace(":", "%3A").replace(",", "%2C")
-        yield f"::{_LEVELS[kind]} file={file},line={row['line'] or 1},title={kind}::{_escaped(said)}"
+        place = f"file={file},line={row['line'] or 1}"
+        yield f"::{_LEVELS[kind]} {place},title={kind}::{_escaped(said)}"
     warnings = [*notes_on(rows, Topic.UNREAD), *notes_on(rows, Topic.UNCHECKED)]
     for note in rows.notes:
         yield f"::{'warning' if note in warnings else 'notice'}::{_escaped(note)}"

@@ -70,7 +70,7 @@ def _footnotes(
 
     said: list[list[str | None]] = []
     for line in table.lines:
-        notes = [score and whose(score) for score in line.scores]
+        notes = [whose(score) if score else None for score in line.scores]
         is_alike = len({note for note, score in zip(notes, line.scores, strict=True) if score}) == 1
         said.append([whose(line.first), *[None] * len(notes)] if is_alike else [None, *notes])
     listed = dict.fromkeys(note for notes in said for note in notes if note)

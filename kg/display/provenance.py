@@ -48,7 +48,7 @@ def description(entries: Sequence[Row], length: int = 300) -> str:
 
 
 def summary(origins: Sequence[Origin], ask: _Ask, reports: _Reports | None) -> list[str]:
-    """Every number if there are no `reports`, or if no paper prints any and they fit on a screen."""
+    """Every number if there are no `reports`, or if no paper prints any and they fit a screen."""
     rows = [row for origin in origins for row in origin.rows]
     if not reports or (len(rows) < SCREEN and not any(row["first_printed_in"] for row in rows)):
         lines = list(_Summary(ask, None).lines(origins))

@@ -33,7 +33,7 @@ def for_a_build(
     limit: int | None,
     tell: Progress,
 ) -> Downloaded:
-    """The papers with these IDs, and to `depth` those behind their baselines and those of `paths`."""
+    """The papers with these IDs, and to `depth` those behind their baselines and `paths`."""
     if bad := [name for name in names if not id_in(name)]:
         raise KgError(f'"{bad[0]}" is no arXiv ID. One looks like arXiv:2302.13971.')
     citing = [draft.document for draft in drafts_at(paths, store)] if depth and paths else []
@@ -63,7 +63,7 @@ def _download(
     limit: int | None,
     progress: Progress,
 ) -> Downloaded:
-    """At most `limit` papers are followed to, the most used first. They are kept beside the store."""
+    """It follows to `limit` papers at most, the most used first, and keeps them by the store."""
     folder = f"{os.path.realpath(store)}-papers"
     walk = _Walk(Outcomes(folder, progress), limit or DEFAULT_LIMIT)
     named = (walk.take(paper) for paper in walk.outcomes.until_stopped(ids))
@@ -119,7 +119,7 @@ class _Walk:
                 break
             if not (wanted := self.arxiv.id_of(papers[iri])):
                 self.warnings.append(f'"{papers[iri].title or iri}" was not found on arXiv.')
-            elif document := self.take(wanted):
-                found.append(document)
+            elif taken := self.take(wanted):
+                found.append(taken)
                 self.room -= 1
         return found

@@ -59,8 +59,8 @@ class Term(NamedTuple):
     """What a phrase means.
 
     `kind` is dataset, metric, condition, or a kind in protocols.tsv. A term that `is_short` counts
-    only in a heading. `spelled` is the phrase as the catalogue writes it. Protocols of one `aspect`,
-    such as 0-shot and 5-shot, rule each other out.
+    only in a heading. `spelled` is the phrase as the catalogue writes it. Protocols of one
+    `aspect`,    such as 0-shot and 5-shot, rule each other out.
     """
 
     kind: str

@@ -15,7 +15,8 @@ _YEAR = r"(?:19|20)\d\d"
 _CITATION = re.compile(
     rf"\[+[^][]*(?:\[[^][]*)?(?:{_YEAR}|et al)[^][]*\]+|\[+\d+\]+"
     rf"|\([^()]*(?:et al|, {_YEAR})[^()]*\)"
-    rf"|\[[a-z]+{_YEAR}[a-z]*\]|\({_YEAR}[a-z]?\)|\b[A-Z][\w'-]+ et\.? al\b[.,]*(?: ?\(?{_YEAR}[a-z]?\)?)?"
+    rf"|\[[a-z]+{_YEAR}[a-z]*\]|\({_YEAR}[a-z]?\)"
+    rf"|\b[A-Z][\w'-]+ et\.? al\b[.,]*(?: ?\(?{_YEAR}[a-z]?\)?)?"
 )
 _BRACKETS = re.compile(r"[([{]([^][(){}]*)[])}]?")
 _JOINT = re.compile(r"\s\+\s*(?=\w)|(?<=[^\s+])\+(?=\w)|[,;]\s|\s(?:with|w/|&|on|using)\s", re.I)

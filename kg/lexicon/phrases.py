@@ -14,8 +14,16 @@ _WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?|(?<![\w.])\.\d+|[%#@]|(?<=\w)[+&]")
 _NUMBERS = "zero one two three four five six seven eight nine ten".split()
 _COUNTED = re.compile(rf"(?i)\b({'|'.join(_NUMBERS)})(?=[- ]?(?:shot|way)s?\b)")
 _LANGUAGES = {
-    "english": "en", "german": "de", "french": "fr", "romanian": "ro", "czech": "cs",
-    "russian": "ru", "chinese": "zh", "vietnamese": "vi", "finnish": "fi", "spanish": "es",
+    "english": "en",
+    "german": "de",
+    "french": "fr",
+    "romanian": "ro",
+    "czech": "cs",
+    "russian": "ru",
+    "chinese": "zh",
+    "vietnamese": "vi",
+    "finnish": "fi",
+    "spanish": "es",
 }
 _LANGUAGE = "|".join((*_LANGUAGES, *_LANGUAGES.values()))
 _LANGUAGE_PAIR = re.compile(

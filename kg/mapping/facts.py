@@ -135,8 +135,8 @@ class Named(Fact, frozen=True):
 class Credit(Fact, frozen=True):
     """Under a paper: a method that a source ties to it.
 
-    `relation` is "introduced"; "linked" or "stated", as a result's attribution is; or "tabled" for a
-    row of the paper's own table.
+    `relation` is "introduced"; "linked" or "stated", as a result's attribution is; or "tabled" for
+    a    row of the paper's own table.
     """
 
     method: str

@@ -252,7 +252,7 @@ class _Mapper:
             task=link(task and self._node(nodes.named("Task", task))),
             dataset=link(dataset and self._node(nodes.named("Dataset", dataset))),
             dcterms_description=text(benchmark.description),
-            tableOf=link(self.document.prose and self.document.prose.paper),
+            tableOf=link(self.document.prose.paper if self.document.prose else None),
             tableNumber=text(benchmark.number),
             firstMetric=link(first and nodes.metric(iri, first)[0]),
         )
@@ -282,8 +282,9 @@ class _Mapper:
             task,
             dataset,
             benchmark.identifier,
-            (around := benchmark.context)
-            and Around(around.caption, around.headings, around.sentences),
+            Around(around.caption, around.headings, around.sentences)
+            if (around := benchmark.context)
+            else None,
             tuple(columns),
             tuple(entries),
         )

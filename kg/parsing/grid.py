@@ -41,8 +41,8 @@ class Grid:
 
     `header_rows` is set where the format marks the header. Where it does not, as in a spreadsheet,
     the rows may hold titles, notes and several tables. Unless `marks_spans`, an empty cell of the
-    header may stand for a merged one, as in a CSV file. `label` is the name by which its document refers to it, and `number`
-    the one that its readers see.
+    header may stand for a merged one, as in a CSV file. `label` is the name by which its
+    document refers to it, and `number` the one that its readers see.
     """
 
     rows: list[list[Cell]]

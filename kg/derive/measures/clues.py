@@ -47,8 +47,8 @@ def clues_in(terms: Iterable[Term], source: str) -> Iterator[Clue]:
         values["metric"] = dict.fromkeys(metrics)
     hinted = {term.aspect for term in found if term.kind == "hint"}
     hinted -= {term.aspect for term in found if term.kind != "hint"}
-    for part, named in values.items():
-        named = _most_specific(part, list(named))
+    for part, every in values.items():
+        named = _most_specific(part, list(every))
         is_weak = len(named) > 1 or part in hinted
         weight = min(WEAK, SOURCES[source].weight) if is_weak else None
         yield from (Clue(part, value, source, weight) for value in named)
@@ -227,7 +227,8 @@ def named_by(name: str, datasets: Datasets, task: str | None = None) -> tuple[st
         if all(word.key in ordinary for word in rest):
             return dataset, [one.term for one in others]
     # Only what ends an unknown name can be taken off it: "Few-NERD" has no protocol.
-    end, trailing = len(reading.words), []
+    end = len(reading.words)
+    trailing: list[Term] = []
     for one in reversed(others):
         if one.end == end and one.start and one.term.kind != "metric":
             end, trailing = one.start, [one.term, *trailing]

@@ -216,7 +216,7 @@ class _Namesakes:
             is_slice = catalogue.task_named(group.lead.column.task or "").is_slice
             is_another_task = read(group.lead.column.task or "", False).of("altered")
             is_open = not is_slice and (is_another_task or not (self.known and main))
-            if is_open and one.named_board in (other.column.id for other in group.members):
+            if is_open and one.named_board in {other.column.id for other in group.members}:
                 return group
         if self.known and main:
             return main[0]
@@ -242,8 +242,10 @@ class _Namesakes:
         ]
         if not on_topic and one.topics and not is_coinage(one.measure.parent):
             return None
-        first, *rest = sorted(on_topic or fitting, key=lambda g: -g.lead.column.size) or [None]
-        is_clear = first and all(first.lead.column.size >= 2 * g.lead.column.size for g in rest)
+        if not fitting:
+            return None
+        first, *rest = sorted(on_topic or fitting, key=lambda g: -g.lead.column.size)
+        is_clear = all(first.lead.column.size >= 2 * g.lead.column.size for g in rest)
         return first if is_clear else None
 
 

@@ -34,7 +34,7 @@ class Listed(Fact, frozen=True):
 
 @lru_cache(maxsize=16384)
 def _telling(text: str, datasets: Datasets, is_heading: bool = True) -> tuple[str, ...]:
-    """A text's words, less their endings, with each term under its one name. Splits are left out."""
+    """A text's words, less their endings, with each term under one name. Splits are left out."""
     reading = read(text, is_heading, datasets.extra)
     kinds = ("dataset", "metric", "protocol")
     terms = [one for one in reading.named if one.term.kind in kinds and one.term.name != "score"]

@@ -164,7 +164,7 @@ def _as_a_cost(
         return replace(
             one, is_placed=False, reason=reason, measure=Measure(metric=one.measure.metric)
         )
-    measure = replace(min(tests), metric=one.measure.metric)
+    measure = replace(next(iter(tests)), metric=one.measure.metric)
     reason = f"We take {measure.metric} from the header, and the rest from the columns beside it."
     return replace(one, measure=measure, reason=reason, is_placed=True, needs_a_peer=True)
 

@@ -283,13 +283,17 @@ def _refusal(
     if numbered := re.search(r"\(\d of \d\)", column.heading):
         return f"Nothing says what the number {numbered[0]} of its cells is."
     if altered := [c for c in clues if c.part == "altered" and c.source in _NEAR]:
-        return f"{SOURCES[altered[0].source].in_words.capitalize()} speaks of {altered[0].value}, so it is no plain test."
+        where = SOURCES[altered[0].source].in_words.capitalize()
+        return f"{where} speaks of {altered[0].value}, so it is no plain test."
     if chosen["metric"].value != "error" and not _could_be(chosen["metric"].value or "", column):
         return f"Its values lie outside the range of {chosen['metric'].value}."
     for part, choice in chosen.items():
         if not choice.value and _is_in_doubt(part, choice, chosen["metric"].value, known):
-            rivals = " or ".join(choice.rivals[:3])
-            return f"Its {'split' if part == 'split' else 'protocol'} may be {rivals}, but nothing says so clearly."
+            what, either = (
+                "split" if part == "split" else "protocol",
+                " or ".join(choice.rivals[:3]),
+            )
+            return f"Its {what} may be {either}, but nothing says so clearly."
     return None
 
 

@@ -45,9 +45,9 @@ def cited_in(article: Article, papers: Mapping[str, Paper], wording: Wording) ->
 def _in_a_cell(cell: Cell, papers: Mapping[str, Paper]) -> Iterator[Naming]:
     name = without_citation(cell.text).strip("∙∘•◦ :")
     is_a_name = kind_of(name) in (Kind.NAME, Kind.DATASET) and not name.startswith(CITED_WORK)
-    if is_a_name and cell.cites_the_name and not is_marked(name) and len(name.split()) <= 6:
-        if _could_be_a_name(name) and (paper := _meant(name, cell.cites, papers)):
-            yield Naming(name, paper.iri, "cited-in-row", cell.place, f"{cell.text} […]")
+    is_cited = is_a_name and cell.cites_the_name and not is_marked(name) and len(name.split()) <= 6
+    if is_cited and _could_be_a_name(name) and (paper := _meant(name, cell.cites, papers)):
+        yield Naming(name, paper.iri, "cited-in-row", cell.place, f"{cell.text} […]")
 
 
 def _could_be_a_name(name: str) -> bool:
@@ -87,10 +87,11 @@ def _in_a_sentence(
         else:
             proposed = _PROPOSES.match(text, at + 1)
             name = proposed[1] if proposed and all(map(is_capitalised, proposed[1].split())) else ""
-        if name and _could_be_a_name(name):
-            if paper := _meant(long_name or name, citation.keys, papers):
-                quote = quote_of(text, at)
-                yield Naming(name, paper.iri, "cited-in-text", citation.place, quote, long_name)
+        if not name or not _could_be_a_name(name):
+            continue
+        if paper := _meant(long_name or name, citation.keys, papers):
+            quote = quote_of(text, at)
+            yield Naming(name, paper.iri, "cited-in-text", citation.place, quote, long_name)
 
 
 def _name_ending(text: str, titles: list[str], wording: Wording) -> str:

@@ -64,9 +64,9 @@ def coined_in(article: Article, paper: str, wording: Wording) -> Iterator[Naming
         yield Naming(name, paper, "titled", article.title_place, title)
     for word in re.findall(WORD, title) if not title.isupper() else ():
         is_a_compound = all(part.istitle() or part.islower() for part in word.split("-"))
-        if is_coinage(word) and not is_a_compound and word[-1] != "s" and _could_be_own(word):
-            if wording.uses(word) >= _OFTEN:
-                yield Naming(word, paper, "in-title", article.title_place, title)
+        is_a_name = is_coinage(word) and not is_a_compound and word[-1] != "s"
+        if is_a_name and _could_be_own(word) and wording.uses(word) >= _OFTEN:
+            yield Naming(word, paper, "in-title", article.title_place, title)
     for sentence in article.sentences:
         for sign, name, long_name, at in _in_a_sentence(sentence, title, wording):
             if _could_be_own(name) and (sign != "announced" or _is_kept_up(name, wording)):
@@ -151,25 +151,28 @@ def _in_a_sentence(
         elif wording.is_in_front(short) and long.istitle() and wording.is_in_a_table(short):
             yield "defined", short, long, start
     for found in calling:
-        if CITATION not in text[: found.end()][-40:]:
-            if name := _name_at(text, found.end(), wording, may_be_lower=True):
-                yield "announced", name, None, found.end()
+        is_cited = CITATION in text[: found.end()][-40:]
+        if not is_cited and (name := _name_at(text, found.end(), wording, may_be_lower=True)):
+            yield "announced", name, None, found.end()
     for found in _APPOSED.finditer(text):
         name = _name_at(text, found.end(), wording, may_be_lower=False)
         if name and re.match(r",| \(|\.?$", text[found.end() + len(name) :]):
             yield "announced", name, None, found.end()
     for opening in openings:
         bracketed = _BRACKETED.search(text, opening)
-        if bracketed and is_coinage(bracketed[1]) and CITATION not in text[: bracketed.end() + 2]:
-            if _leads_straight_to_a_name(text[opening : bracketed.start()]):
-                yield "announced", bracketed[1], None, bracketed.start()
+        if not bracketed or CITATION in text[: bracketed.end() + 2]:
+            continue
+        if is_coinage(bracketed[1]) and _leads_straight_to_a_name(
+            text[opening : bracketed.start()]
+        ):
+            yield "announced", bracketed[1], None, bracketed.start()
     if proposing:
         after = (one.end() for one in _APPOSITION.finditer(text, proposing.end()))
         for at in (proposing.end() + 1, *after):
-            if _leads_straight_to_a_name(text[proposing.end() : at]):
-                if name := _name_at(text, at, wording, may_be_lower=False):
-                    yield "announced", name, None, at
-                    break
+            is_next = _leads_straight_to_a_name(text[proposing.end() : at])
+            if is_next and (name := _name_at(text, at, wording, may_be_lower=False)):
+                yield "announced", name, None, at
+                break
     for found in _POSSESSED.finditer(text):
         if is_coinage(found[1]) and CITATION not in text[found.end() :][:2]:
             yield "possessed", lineage_as_written(found[1]), None, found.start()

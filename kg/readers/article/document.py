@@ -194,7 +194,7 @@ def _side_of(caption: str, index: int, count: int) -> str:
 
 
 def _with_whole_metrics(line: Line, title: str | None) -> Line:
-    """A paper's table is one benchmark, so a row's dataset or metric is part of its columns' names."""
+    """A paper's table is one benchmark, so a row's dataset or metric is in its columns' names."""
     row = line.result
     cases = [one for one in row.settings if _CASE.fullmatch(one[0])]
     path = [title, line.about["task"], line.about["dataset"], *(value for _, value in cases)]

@@ -202,7 +202,9 @@ def _starts(rows: list[Row], options: TableOptions) -> list[int]:
         elif has_data and len(distinct(row)) > 1 and [cell.text for cell in row] != names:
             is_apart = len(distinct(rows[at - 1])) < 2 and all(map(is_filled, distinct(row)))
             is_alike = sum(cell.text in names for cell in distinct(row)) > 1 or names_methods(row)
-            if is_alike or (is_plain and is_apart and any(map(_numbers, rows[at + 1 : at + 3]))):
+            if is_alike or (
+                is_plain and is_apart and any(map(count_numbers, rows[at + 1 : at + 3]))
+            ):
                 starts.append(at)
                 names, has_data = [cell.text for cell in row], False
     return starts

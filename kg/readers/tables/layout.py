@@ -19,7 +19,8 @@ _SIZE = re.compile(r"\(?[\d.]+ ?[kKM]\)?|-")
 class Column:
     """`role` is method, score, spread, setting, title or unread, or a column of the long form.
 
-    It is family or size for one that holds a part of the method's name. A spread's `of` is the index of the column that it belongs to.
+    It is family or size for one that holds a part of the method's name. A spread's `of` is the
+    index of the column that it belongs to.
     """
 
     index: int

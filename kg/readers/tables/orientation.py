@@ -135,9 +135,11 @@ def _setting_names(block: Block, count: int) -> dict[int, str]:
         cells, corner = cells_of(block, at), _corner(block, at)
         if share(cells, is_backbone) > 0.6:
             names[at] = "backbone"
-        elif share(cells, lambda text: kind_of(text) is Kind.CONDITION) > 0.6:
-            if condition_named(corner) != "shots":
-                names[at] = corner or "setting"
+        elif (
+            share(cells, lambda text: kind_of(text) is Kind.CONDITION) > 0.6
+            and condition_named(corner) != "shots"
+        ):
+            names[at] = corner or "setting"
     return names
 
 

@@ -198,10 +198,10 @@ class TableReader:
             if method and above and self._repeats_the_name(row, above):
                 name = row[method.index] = above[method.index]
             cells = [row[column.index] for column in self.values]
-            if self.layout.form == "found" and share(cells, is_numeric) == 0:
-                if any(map(is_filled, cells)):
-                    self._remark(f'passed over "{name.text[:60]}", which has no number', name.place)
-                    continue
+            is_all_text = share(cells, is_numeric) == 0 and any(map(is_filled, cells))
+            if self.layout.form == "found" and is_all_text:
+                self._remark(f'passed over "{name.text[:60]}", which has no number', name.place)
+                continue
             is_named = name.text or name.cites or self._text(row, "family") or not method
             if not is_named or (self.layout.form == "long" and not self._text(row, "metric")):
                 self._remark("passed over a row with no method or metric", name.place)
