@@ -5,11 +5,13 @@ import platform
 import sys
 from importlib.metadata import version
 
-from benchmarks import asking, building, growth, kills, limits, origins, papers, serving
+from benchmarks import asking, building, drafts, growth, kills, labelled, limits, papers, serving
 from benchmarks.timing import ARCHIVE
 
 ON_REAL_DATA = [
-    origins.accuracy,
+    labelled.accuracy,
+    labelled.beside_the_archive,
+    drafts.drafts,
     papers.reading,
     building.real_build,
     building.turtle,

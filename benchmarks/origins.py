@@ -10,7 +10,7 @@ from kg.identity import label, paper_iri
 from kg.lexicon.papers import title_key
 
 
-def _labels(name):
+def labels(name):
     with open(DATA / "labels" / name, encoding="utf-8") as lines:
         return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
 
@@ -34,7 +34,7 @@ def judged_rows(graph, results):
         rows = graph.sparql(f"SELECT ?work {{ <{iri}> kg:representative ?work }}")
         return rows[0]["work"] if rows else paper_iri(link)
 
-    for wanted in _labels("origins.tsv"):
+    for wanted in labels("origins.tsv"):
         linked = work(wanted["linked_paper"])
         rows = found[label(f"{wanted['task']} on {wanted['dataset']}"), label(wanted["method"])]
         row = next((row for row in rows if row["reporting_paper"] == linked), {})
@@ -49,13 +49,13 @@ def judged_rows(graph, results):
 
 
 def judged_names(graph):
-    for wanted in _labels("names.tsv"):
+    for wanted in labels("names.tsv"):
         rows = graph.cite(wanted["name"])
         paper = rows[0]["paper"] if rows else None
         yield wanted["name"], paper and paper == paper_iri(wanted["arxiv"]), paper
 
 
-def accuracy(store=None):
+def in_the_archive(store=None):
     graph = KnowledgeGraph(store or real_store())
     results = [row for row in graph.query("results") if row["source"].startswith("evaluation-")]
     origins = {row["result_iri"]: row["origin_paper"] for row in results}

@@ -94,8 +94,10 @@ def judged(store=None):
     )
     (others := SCRATCH / "others.json").write_text(json.dumps(tasks))
     kg(store := store or SCRATCH / "axcell", "build", others, FLAT)
-    graph, read = KnowledgeGraph(store), defaultdict(list)
-    for row in graph.query("results"):
+    results, read = KnowledgeGraph(store).query("results"), defaultdict(list)
+    # The labels name only the archive's boards, so a ranking of papers alone cannot be judged.
+    boards = {row["benchmark"] for row in results if row["attribution"] != "stated"}
+    for row in results:
         if row["attribution"] == "stated":
             read[row["reporting_paper"], row["value"]].append(row)
     for paper in labels:
@@ -107,7 +109,7 @@ def judged(store=None):
             joined = {
                 (row["board"], row["board_metric"])
                 for row in rows
-                if row["board"] != row["benchmark"]
+                if row["board"] in boards
             }
             wanted = (
                 alias_key("dataset", f"{record['task']} on {record['dataset']}"),
@@ -130,7 +132,7 @@ def reading():
     yield share(
         "AxCell's values that are read", sum(bool(r[2]) for r in records), len(records), 0.75
     )
-    yield share("AxCell's values in the right ranking", right, len(records), 0.35)
-    yield share("Of those joined, the right ones", right, sum(bool(r[3]) for r in records), 0.8)
+    yield share("AxCell's values in the right ranking", right, len(records), 0.5)
+    yield share("Of those joined to a board, the right ones", right, sum(bool(r[3]) for r in records), 0.9)
     papers, archive = in_turns(3, lambda: fresh(BUNDLES), lambda: fresh(ARCHIVE))
-    yield at_most("Fresh build of the 40 papers", papers, archive, "the archive", 3)
+    yield at_most("Fresh build of the papers", papers, archive, "the archive", 3)

@@ -40,6 +40,9 @@ class Line(NamedTuple):
     met: bool | None = None
 
 
+NO_PAPERS = Line("Real papers", "skipped: set KG_BUNDLES to the unpacked papers")
+
+
 class Run(NamedTuple):
     seconds: float
     megabytes: float
@@ -137,4 +140,10 @@ def build_real(store):
 @cache
 def real_store():
     build_real(store := SCRATCH / "real-store")
+    return store
+
+
+@cache
+def paper_store():
+    kg(store := SCRATCH / "paper-store", "build", BUNDLES)
     return store

@@ -57,9 +57,10 @@ def derived_terms() -> frozenset[bytes]:
 
 
 def only_recorded(stated: list[bytes]) -> list[bytes]:
-    derived, finding = derived_terms(), f"<{ID}finding/".encode()
+    derived = derived_terms()
+    made_by_rules = tuple(f"<{ID}{kind}/".encode() for kind in ("finding", "ranking", "concept", "name"))
     return [
         line
         for line in stated
-        if line.split(b" ", 2)[1] not in derived and not line.startswith(finding)
+        if line.split(b" ", 2)[1] not in derived and not line.startswith(made_by_rules)
     ]
