@@ -50,8 +50,12 @@ def _verdict(rows, label, number):
 def _with_a_slip(label, folder, chance):
     """Changes one digit of the number in its file, and gives the new number."""
     text = label["value"].lstrip("-")
-    at = chance.choice([at for at, mark in enumerate(text) if mark.isdigit() and text[: at + 1].strip("0.")])
-    slip = text[:at] + chance.choice([one for one in "123456789" if one != text[at]]) + text[at + 1 :]
+    at = chance.choice(
+        [at for at, mark in enumerate(text) if mark.isdigit() and text[: at + 1].strip("0.")]
+    )
+    slip = (
+        text[:at] + chance.choice([one for one in "123456789" if one != text[at]]) + text[at + 1 :]
+    )
     for path in folder.rglob(Path(label["file"]).name):
         lines = path.read_bytes().split(b"\n")
         if (line := int(label["line"]) - 1) < len(lines):

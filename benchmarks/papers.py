@@ -106,11 +106,7 @@ def judged(store=None):
             number = value.number if value and value.number is not None else float("nan")
             forms = [number, round(number * 100, 6), round(number / 100, 8)]
             rows = [row for form in forms for row in read[paper_iri(paper["arxiv_id"]), form]]
-            joined = {
-                (row["board"], row["board_metric"])
-                for row in rows
-                if row["board"] in boards
-            }
+            joined = {(row["board"], row["board_metric"]) for row in rows if row["board"] in boards}
             wanted = (
                 alias_key("dataset", f"{record['task']} on {record['dataset']}"),
                 alias_key("metric", record["metric"]),
@@ -133,6 +129,8 @@ def reading():
         "AxCell's values that are read", sum(bool(r[2]) for r in records), len(records), 0.75
     )
     yield share("AxCell's values in the right ranking", right, len(records), 0.5)
-    yield share("Of those joined to a board, the right ones", right, sum(bool(r[3]) for r in records), 0.9)
+    yield share(
+        "Of those joined to a board, the right ones", right, sum(bool(r[3]) for r in records), 0.9
+    )
     papers, archive = in_turns(3, lambda: fresh(BUNDLES), lambda: fresh(ARCHIVE))
     yield at_most("Fresh build of the papers", papers, archive, "the archive", 3)

@@ -129,7 +129,7 @@ def paper_iri(raw: str) -> str | None:
     raw = label(raw)
     if marked_up := re.fullmatch(r"\[.*\]\(<?(\S+?)>?\)", raw[:2048]):
         raw = marked_up[1]
-    spelled = unquote(raw).lower()
+    spelled = re.sub(r"(?<=doi\.org/) +", "", unquote(raw).lower())
     if len(spelled) > 2048:
         return None
     if "iv" in spelled or "/papers/" in spelled or not spelled.startswith("http"):

@@ -74,7 +74,10 @@ class Score:
 
 @dataclass(frozen=True, slots=True)
 class Paper:
-    """`authors` are joined by " and ". `same_as` are the links of its other identifiers."""
+    """`authors` are joined by " and ". `same_as` are the links of its other identifiers.
+
+    `entry_kind` is its type in BibTeX, and `entry` has the fields of a user's own entry.
+    """
 
     iri: str
     title: str | None = None
@@ -82,6 +85,8 @@ class Paper:
     authors: str | None = None
     venue: str | None = None
     same_as: tuple[str, ...] = ()
+    entry_kind: str | None = None
+    entry: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

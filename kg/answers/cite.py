@@ -15,7 +15,7 @@ from kg.rows import Row, Rows
 
 COLUMNS = (
     "name paper title origin_basis key task origin_reason authors venue date arxiv doi "
-    "origin_source origin_line origin_shown_in"
+    "origin_source origin_line origin_shown_in entry_kind entry_fields"
 ).split()
 
 

@@ -77,7 +77,7 @@ def derive(paper: str, facts: Facts) -> Derived:
         default=None,
     )
     is_corrected = any(fix.detail for fix in corrections)
-    venue_year = day[:4] if day else None
+    published = next((one for one in titled if one.venue), titled[0])
     # A bibliography gives the year of the proceedings, and the ID the month of the preprint.
     if not is_corrected and first_seen and (not day or first_seen[:4] < day[:4] or len(day) == 4):
         day = first_seen
@@ -112,9 +112,9 @@ def derive(paper: str, facts: Facts) -> Derived:
         title=text(title),
         titleBasis=text(basis),
         date=date(day),
-        mainYear=text(venue_year),
+        mainYear=text(None if is_corrected else published.venue_year),
         mainAuthors=text(max((t.authors or "" for t in titled), key=len)),
-        mainVenue=text(next((t.venue for t in titled if t.venue), None)),
+        mainVenue=text(published.venue),
     )
     for scheme, name in (own := identifiers(paper)).items():
         yield about(paper, **{_TERMS[scheme]: text(name)})

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from kg.derive.benchmarks import label_of
 from kg.derive.measures.measure import Measure, Ranked, Share
 from kg.derive.rule import Facts
+from kg.lexicon.headings import read
 from kg.mapping.facts import Cell, Column, Entry, Listing
 
 
@@ -98,7 +99,10 @@ def rankings_of(facts: Facts, key: str) -> Iterator[Ranking]:
         lead = found[0]
         measure = _in_common([one.measure for one in found])
         name = lead.name or label_of(facts, lead.board)
-        metric_name = (lead.name and measure.metric) or parts[0].name
+        # A paper's header may give only the dataset or the shots, and its caption the metric.
+        is_in_a_paper = any(one.listing.kind == "paper" for one in parts[0].scores[:1])
+        is_unsaid = is_in_a_paper and lead.is_placed and not read(parts[0].name).of("metric")
+        metric_name = ((lead.name or is_unsaid) and measure.metric) or parts[0].name
         yield Ranking(iri, lead.board, name, metric_name, measure, parts)
 
 

@@ -1,7 +1,8 @@
 """The best supported title of each link to a paper, and the marks by which its twins are found."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from kg.derive.rule import Derived, Facts, Rule, disagreement, fixes
 from kg.lexicon.methods import spelling
@@ -18,6 +19,7 @@ class Titled(Fact, frozen=True):
     marks: tuple[str, ...]
     authors: str | None
     venue: str | None
+    venue_year: str | None
 
 
 class Twin(Fact, frozen=True):
@@ -56,12 +58,20 @@ def derive(paper: str, facts: Facts) -> Derived:
     venues = Counter(sorted(mention.venue for mention in mentions if mention.venue))
     venue = venues.most_common(1)[0][0] if venues else None
     day = fullest(mention.date for mention in mentions)
-    yield paper, Titled(title, basis, day, tuple(marks), authors, venue)
+    yield paper, Titled(title, basis, day, tuple(marks), authors, venue, _year_of(venue, mentions))
 
     if not any(fix.value for fix in corrections):
         yield disagreement(paper, paper, "title", map(min, support.values()))
     yield disagreement(paper, paper, "corrected title", (fix.value for fix in corrections))
     yield disagreement(paper, paper, "corrected date", (fix.detail for fix in corrections))
+
+
+def _year_of(venue: str | None, mentions: Sequence[Mention]) -> str | None:
+    """A venue's year is often later than the preprint's, so it comes from the same records."""
+    if stated := re.search(r"\b(?:19|20)\d\d\b", venue or ""):
+        return stated[0]
+    years = Counter(sorted(m.date[:4] for m in mentions if m.date and venue and m.venue == venue))
+    return max(years, key=lambda year: (years[year], year), default=None)
 
 
 def _best_supported(

@@ -14,25 +14,54 @@ _JOURNAL = re.compile(
 _PROCEEDINGS = re.compile(
     r"(?i)proc|conf|workshop|symposium|advances in|meeting|^[A-Z]{3,7}\b(?-i:(?<=[A-Z]))|neurips"
 )
+_VENUE_FIELDS = {"article": "journal", "inproceedings": "booktitle"}
 
 
 def _text(value: str | None) -> str | None:
+    """A letter that has no command in every TeX stays as it is."""
+    if not value:
+        return None
     # BibTeX counts braces even after a backslash.
-    return as_latex(visible(value).translate({123: "(", 125: ")"})) if value else None
+    letters = visible(value).translate({123: "(", 125: ")"})
+    return "".join(one if as_latex(one) == "?" else as_latex(one) for one in letters)
+
+
+def _name(name: str) -> str | None:
+    """
+    >>> _name("Hal Daume III"), _name("{Pond Team}")
+    ('Daume, III, Hal', '{Pond Team}')
+    """
+    if team := re.fullmatch(r"\{(.*)\}", name):
+        return f"{{{_text(team[1])}}}"
+    return _text(re.sub(r"^([^,]+) (\S+),? (Jr\.?|Sr\.?|II|III|IV)$", r"\2, \3, \1", name))
+
+
+def _authors(authors: str | None) -> str:
+    from bibtexparser.middlewares.names import split_multiple_persons_names
+
+    return " and ".join(filter(None, map(_name, split_multiple_persons_names(authors or ""))))
+
+
+def _kind(row: Row) -> str:
+    venue = row["venue"] or ""
+    if venue and row["entry_kind"] in _VENUE_FIELDS:
+        return str(row["entry_kind"])
+    if _JOURNAL.search(venue):
+        return "article"
+    return "inproceedings" if _PROCEEDINGS.search(venue) else "misc"
 
 
 def entry(row: Row) -> Iterator[str]:
-    venue = row["venue"] or ""
-    kind, field = (
-        ("article", "journal")
-        if _JOURNAL.search(venue)
-        else ("inproceedings", "booktitle")
-        if _PROCEEDINGS.search(venue)
-        else ("misc", "howpublished")
-    )
+    if row["entry_fields"]:
+        yield f"@{row['entry_kind']}{{{row['key']},"
+        yield from map(visible, row["entry_fields"].split("\n"))
+        yield "}"
+        return
+    venue, kind = row["venue"] or "", _kind(row)
+    field = _VENUE_FIELDS.get(kind, "howpublished")
     title, link = _text(row["title"]), None if row["paper"].startswith(ID) else row["paper"]
     fields = {
-        "author": _text(row["authors"]),
+        "author": _authors(row["authors"]),
         "title": title and f"{{{title}}}",
         field: _text(venue),
         "year": (row["date"] or "")[:4],

@@ -102,7 +102,14 @@ def as_latex(text: str) -> str:
             r"(?i)\\(?:cyr|text[a-z]*(?:script|gamma|schwa)|mathbb|mathscr|mathfrak|[kT]\b|ding|check|guill|TH|DH|DJ|NG)",
             command,
         )
-        return "?" if is_foreign else f"{{{command}}}"
+        is_braced = command.startswith("{") and command.endswith("}")
+        return (
+            "?"
+            if is_foreign or command == "{\\bfseries ?}"
+            else command
+            if is_braced
+            else f"{{{command}}}"
+        )
 
     return re.sub(r"[^\0-\x7f]", encoded, text)
 

@@ -58,7 +58,9 @@ def derived_terms() -> frozenset[bytes]:
 
 def only_recorded(stated: list[bytes]) -> list[bytes]:
     derived = derived_terms()
-    made_by_rules = tuple(f"<{ID}{kind}/".encode() for kind in ("finding", "ranking", "concept", "name"))
+    made_by_rules = tuple(
+        f"<{ID}{kind}/".encode() for kind in ("finding", "ranking", "concept", "name")
+    )
     return [
         line
         for line in stated

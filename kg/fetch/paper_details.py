@@ -21,7 +21,7 @@ BATCH = 500
 LEAST_DELAY = 1.0
 # Callers without a key share one allowance, so a refusal is usual and is worth waiting out.
 TRIES = 7
-_FIELDS = "title,authors,venue,year,publicationDate,externalIds"
+_FIELDS = "title,authors,venue,publicationVenue,year,publicationDate,externalIds"
 _PREFIXES = {"arxiv": "ARXIV", "doi": "DOI", "acl": "ACL"}
 
 

@@ -199,4 +199,6 @@ def purpose_of(caption: str) -> str | None:
         known = catalogue.metric_named(metric.term.name)
         if known and known.kind != "cost":
             signs.append((metric.start, "results"))
+    if re.search(r"(?i)\bper (?:second|sec|minute|hour)\b", opening):
+        return "results"
     return min(signs)[1] if signs else None

@@ -94,6 +94,8 @@ def first_surname(authors: str) -> str:
     >>> first_surname("Ash, Ann and Bo Birch"), first_surname("Hal Daumé III and Ann Ash")
     ('Ash', 'Daumé')
     """
+    if team := re.match(r"\{([^{} ]+)", authors):
+        return team[1]
     first = authors.split(" and ")[0]
     if "," in first:
         return first.partition(",")[0].strip()

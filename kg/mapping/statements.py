@@ -190,6 +190,8 @@ class _Mapper:
             dcterms_issued=date(paper.date),
             authors=text(paper.authors),
             venue=text(paper.venue),
+            entryKind=text(paper.entry_kind),
+            entryFields=text(paper.entry),
         )
         for other in paper.same_as:
             self._state(paper.iri, alsoAt=link(other))

@@ -35,13 +35,18 @@ class Sentence(NamedTuple):
 
 
 class Reference(NamedTuple):
-    """`authors` are joined by " and ". `links` are those of its identifiers, arXiv's first."""
+    """`authors` are joined by " and ". `links` are those of its identifiers, arXiv's first.
+
+    An entry of a BibTeX file has its `kind`, such as "article", and its fields as `written`.
+    """
 
     title: str | None
     authors: str | None
     venue: str | None
     year: str | None
     links: tuple[str, ...]
+    kind: str | None = None
+    written: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """A BibTeX file: the authors, venues, years and identifiers of papers."""
 
 import re
+from dataclasses import replace
 
 from kg.errors import InputError
 from kg.identity import mint
@@ -33,8 +34,17 @@ def paper_of(entry: Reference) -> Paper | None:
 
 
 def read(source: Input) -> Document:
-    entries, failed = from_bibtex(read_text(source.content, LIMIT))
-    if not (papers := tuple(filter(None, map(paper_of, entries.values())))):
-        raise InputError("no entry has a title or an identifier.", min(failed, default=1))
-    cause = "passed over an entry that is not valid BibTeX, or repeats a key"
-    return Document(papers=papers, remarks=tuple(Remark(cause, Place(n), True) for n in failed))
+    entries, problems = from_bibtex(text := read_text(source.content, LIMIT))
+    papers = tuple(
+        replace(paper, entry_kind=entry.kind, entry=entry.written)
+        for entry in entries.values()
+        if (paper := paper_of(entry))
+    )
+    remarks = [Remark(cause, Place(line), True) for line, cause in problems]
+    if not papers and re.search(r"(?i)@string", text) and not problems:
+        remarks.append(
+            Remark("it has only @string definitions; put them in the file that uses them")
+        )
+    elif not papers:
+        raise InputError("no entry has a title or an identifier.", min(problems, default=(1,))[0])
+    return Document(papers=papers, remarks=tuple(remarks))

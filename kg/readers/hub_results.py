@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 
 from kg.errors import InputError
+from kg.identity import ARXIV, DOI, paper_iri
 from kg.parsing import fields, yaml_tree
 from kg.parsing.content import read_text
 from kg.parsing.dates import clear_date
@@ -53,8 +54,10 @@ def read(source: Input) -> Document:
                 Remark("passed over an entry with no dataset ID or value", place, dirty=True)
             )
             continue
-        task = fields.name(dataset.field("task_id"))
+        task = fields.name(dataset.field("task_id") or dataset.field("config"))
         settings = {"revision": dataset.field("revision"), "notes": entry.field("notes")}
+        link = paper_iri(fields.name(entry.child("source").field("url")))
+        paper = link if link and link.startswith((ARXIV, DOI)) else None
         results[
             "Hub evaluation", f"{name} ({task})" if task and task != "default" else name
         ].append(
@@ -62,6 +65,8 @@ def read(source: Input) -> Document:
                 method=fields.name(model) or fields.UNNAMED,
                 place=place,
                 scores=(Score("value", value, place),),
+                reported_in=paper,
+                implementations=(link,) if link and not paper else (),
                 settings=fields.settings(settings),
                 date=clear_date(fields.name(entry.field("date"))),
             )

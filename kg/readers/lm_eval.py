@@ -4,16 +4,15 @@ import re
 
 from kg.errors import InputError
 from kg.parsing import fields, json_stream
-from kg.parsing.values import parse_value
 from kg.readers import Opening
-from kg.records import Benchmark, Direction, Document, Input, Metric, Place, Result, Score
+from kg.readers.runs import better, measured, with_shots
+from kg.records import Benchmark, Document, Input, Metric, Place, Result, Score
 
 TASK = "lm-evaluation-harness"
-_BETTER: dict[object, Direction] = {True: "higher", False: "lower"}
 _NOT_METRICS = ("alias", "name", "samples", "sample_len", "sample_count", "")
 # Only arguments that change the scores are kept. The others may hold an API key.
 _SETTING = re.compile(
-    r"revision|subfolder|delta|gguf_file|\w*dtype|load_in_\dbit|bnb_\w+|quantization|autogptq"
+    r"revision|subfolder|gguf_file|\w*dtype|load_in_\dbit|bnb_\w+|quantization|autogptq"
     r"|gptqmodel|max_length|max_model_len|add_bos_token|enable_thinking"
 )
 
@@ -43,23 +42,29 @@ def read(source: Input) -> Document:
     config = fields.mapping(run.get("config"))
     arguments = _arguments(config)
     names = (
-        arguments.get("peft"),
+        source.options.method,
+        added := arguments.get("peft") or arguments.get("delta"),
         arguments.get("pretrained"),
         run.get("model_name"),
         arguments.get("model"),
+        arguments.get("path"),
+        arguments.get("engine"),
         config.get("model_name"),
     )
     model = next(filter(None, map(fields.name, names)), None) or source.name.partition(".json")[0]
     benchmarks = []
     for task, values in fields.mapping(run.get("results")).items():
-        shots = fields.mapping(run.get("n-shot")).get(task, config.get("num_fewshot"))
-        better = fields.mapping(fields.mapping(run.get("higher_is_better")).get(task))
-        scores, metrics = _scores(task, fields.mapping(values), better)
+        shots = _shots(run, task, config.get("num_fewshot"))
+        stated = fields.mapping(fields.mapping(run.get("higher_is_better")).get(task))
+        scores, metrics = _scores(task, fields.mapping(values), stated)
         settings = {
             "shots": shots,
             "limit": config.get("limit"),
-            "base": arguments.get("pretrained") if arguments.get("peft") else None,
+            "base": arguments.get("pretrained") if added else None,
             "chat_template": True if run.get("chat_template") else None,
+            "fewshot_as_multiturn": True if run.get("fewshot_as_multiturn") else None,
+            "system_instruction": run.get("system_instruction") or None,
+            "task_version": fields.optional(fields.mapping(run.get("versions")).get(task)),
             "gen_kwargs": config.get("gen_kwargs") or None,
             **{key: value for key, value in arguments.items() if _SETTING.fullmatch(key)},
         }
@@ -67,33 +72,38 @@ def read(source: Input) -> Document:
             result = Result(
                 model, scores[0].place, tuple(scores), settings=fields.settings(settings)
             )
-            # Runs with other numbers of shots are never one ranking.
-            name += f" ({fields.name(shots)}-shot)" if fields.name(shots) else ""
-            benchmarks.append(Benchmark(TASK, name, (result,), tuple(metrics)))
+            benchmarks.append(Benchmark(TASK, with_shots(name, shots), (result,), tuple(metrics)))
     if not benchmarks:
         raise InputError('"results" holds no value. The run may have failed.')
     return Document(benchmarks=tuple(benchmarks), attribution="zoo")
 
 
+def _shots(run: dict[str, object], task: str, default: object) -> object:
+    """A group, such as MMLU, has the shots that all its subtasks have."""
+    stated, groups = (fields.mapping(run.get(key)) for key in ("n-shot", "group_subtasks"))
+    if task in stated:
+        return stated[task]
+    members, waiting = set(), [task]
+    while waiting:
+        below = set(map(fields.name, fields.listed(groups.get(waiting.pop())))) - members
+        members |= below
+        waiting += below
+    found = {fields.name(stated[member]) for member in members if member in stated}
+    return min(found) if len(found) == 1 else default
+
+
 def _scores(
-    task: str, values: dict[str, object], better: dict[str, object]
+    task: str, values: dict[str, object], higher_is_better: dict[str, object]
 ) -> tuple[list[Score], list[Metric]]:
     """A key is "acc", or "exact_match,strict-match" with the filter for the answers."""
     scores, metrics = [], []
     for key, recorded in values.items():
         metric, comma, filtered = key.partition(",")
         is_score = fields.name(metric) not in _NOT_METRICS and not metric.endswith("_stderr")
-        if (
-            not is_score
-            or not isinstance(recorded, fields.Numeral)
-            or not (value := parse_value(str(recorded)))
-        ):
+        value = measured(recorded, values.get(f"{metric}_stderr{comma}{filtered}"))
+        if not is_score or not value:
             continue
-        error = fields.name(values.get(f"{metric}_stderr{comma}{filtered}"))
-        if (joined := parse_value(f"{value.text} ± {error}")) and joined.spread is not None:
-            value = joined
         name = fields.name(metric if filtered in ("", "none") else f"{metric} ({filtered})")
-        stated = better.get(metric)
-        metrics.append(Metric(name, declared=_BETTER[stated] if isinstance(stated, bool) else None))
+        metrics.append(Metric(name, declared=better(higher_is_better.get(metric))))
         scores.append(Score(name, value, Place(path=json_stream.pointer("results", task, key))))
     return scores, metrics

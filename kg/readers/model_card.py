@@ -153,12 +153,13 @@ def _identifier(entry: Mapping) -> str | None:
     return repr([*types, *rest, *(n for n in numbers if n not in f"{types} {rest}")]).casefold()
 
 
-def _metric(metric: Mapping) -> Metric | None:
+def _metric(metric: Mapping, shares_its_name: bool) -> Metric | None:
     """pass_at_k with k = 1 and with k = 10 are two metrics."""
     if not (name := _named(metric)):
         return None
     args = metric.field("args")
-    details = [fields.optional(metric.field("config"))]
+    details = [fields.optional(metric.field("type"))] if shares_its_name else []
+    details += [fields.optional(metric.field("config"))]
     details += (
         [f"{k}={v}" for k, v in fields.settings(args)]
         if isinstance(args, Mapping)
@@ -178,11 +179,15 @@ def _result(
     entry: Mapping, model: str, metrics: dict[Metric, None], remarks: list[Remark]
 ) -> Result:
     scores = []
-    for metric in _mappings(entry.field("metrics"), entry, remarks):
+    listed = list(_mappings(entry.field("metrics"), entry, remarks))
+    types = defaultdict(set)
+    for metric in listed:
+        types[_named(metric)].add(fields.name(metric.field("type")))
+    for metric in listed:
         place = Place(metric.lines.get("value", metric.line))
         if not (value := parse_value(fields.as_value(metric.field("value")))):
             continue
-        if named := _metric(metric):
+        if named := _metric(metric, len(types[_named(metric)]) > 1):
             metrics[named] = None
             scores.append(Score(named.name, value, place))
         else:

@@ -3,14 +3,27 @@
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from kg.errors import InputError
 from kg.parsing import fields, json_stream
 from kg.parsing.values import parse_value
 from kg.readers import Gathered, Opening
-from kg.records import Benchmark, Document, Input, Metric, Place, Result, Score
+from kg.records import Benchmark, Document, Input, Metric, Place, Result, Score, Settings
 
 MAIN = "main_score"
+META = "model_meta.json"
+# The older layout seldom says which score is the main one. Each kind of task has one of these.
+_MAIN_OF_OLD = (
+    "cos_sim_spearman",
+    "max_ap",
+    "cos_sim_ap",
+    "ndcg_at_10",
+    "v_measure",
+    "map",
+    "accuracy",
+    "f1",
+)
 # In the older layout, scores are grouped under these, and any other group is a language.
 _SIMILARITIES = ("cos_sim", "cosine", "dot", "euclidean", "manhattan", "max")
 
@@ -24,13 +37,24 @@ def recognise(opening: Opening) -> bool:
 def gather(path: str, content: bytes) -> Gathered:
     """The file does not name its model, so that comes from beside it, or from its folders."""
     folder = os.path.dirname(path)
-    model = next((part.replace("__", "/") for part in folder.split("/")[-2:] if "__" in part), None)
+    above = folder.partition("/experiments/")[0].split("/")[-2:]
+    model = next((part.replace("__", "/") for part in above if "__" in part), None)
     try:
-        with open(os.path.join(folder, "model_meta.json"), "rb") as stream:
-            model = fields.name(json_stream.one_object(stream.read(1 << 20)).get("name")) or model
+        with open(os.path.join(folder, META), "rb") as stream:
+            meta = json_stream.one_object(written := stream.read(1 << 20))
     except (OSError, InputError):
-        pass
-    return Gathered(content, subject=model)
+        return Gathered(content, subject=model)
+    return Gathered(content, {META: written}, fields.name(meta.get("name")) or model)
+
+
+def _settings(source: Input) -> Settings:
+    """Two revisions of a model, or two experiments with it, are two results."""
+    meta = json_stream.one_object(source.imports.get(META, b"{}"))
+    revision = fields.name(meta.get("revision"))
+    known = {} if revision in ("no_revision_available", "external") else {"revision": revision[:12]}
+    return fields.settings(
+        {k: v for k, v in known.items() if v} | fields.mapping(meta.get("experiment_kwargs"))
+    )
 
 
 def read(source: Input) -> Document:
@@ -44,14 +68,21 @@ def read(source: Input) -> Document:
     benchmarks = []
     for split, subset, values, path in _subsets(run):
         if scores := tuple(_scores(values, path)):
+            scores = _with_a_main_score(scores)
             parts = [fields.name(subset), fields.name(split)]
             name = f"{task} ({', '.join(part for part in parts if part not in ('', 'default'))})"
-            result = Result(fields.name(model), scores[0].place, scores)
+            result = Result(fields.name(model), scores[0].place, scores, settings=_settings(source))
             metrics = (Metric(MAIN, declared="higher"),) if scores[0].metric == MAIN else ()
             benchmarks.append(Benchmark("MTEB", name, (result,), metrics))
     if not benchmarks:
         raise InputError('"scores" holds no value. The run may have failed.')
     return Document(benchmarks=tuple(benchmarks), attribution="zoo")
+
+
+def _with_a_main_score(scores: tuple[Score, ...]) -> tuple[Score, ...]:
+    by_name = {score.metric: score for score in scores}
+    main = next((by_name[name] for name in _MAIN_OF_OLD if name in by_name), None)
+    return scores if MAIN in by_name or not main else (replace(main, metric=MAIN), *scores)
 
 
 def _subsets(run: dict[str, object]) -> Iterator[tuple[str, object, dict[str, object], str]]:

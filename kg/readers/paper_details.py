@@ -13,6 +13,7 @@ from kg.records import Document, Input, Paper
 # `kg fetch --papers` adds this key to each answer, to say which of our papers it is about.
 ASKED = "askedAbout"
 _SCHEMES = {"ArXiv": "arxiv:", "DOI": "doi:", "ACL": "https://aclanthology.org/"}
+_KINDS = {"conference": "inproceedings", "journal": "article"}
 
 
 def recognise(opening: Opening) -> bool:
@@ -44,6 +45,8 @@ def _papers(answer: dict[str, object]) -> Iterator[Paper]:
     names = " and ".join(filter(None, authors)) or None
     venue = fields.optional(answer.get("venue"))
     venue = None if venue and venue.lower().startswith("arxiv") else venue
+    kind = fields.name(fields.mapping(answer.get("publicationVenue")).get("type"))
     day = clear_date(fields.name(answer.get("publicationDate") or answer.get("year")))
     for iri in links or [paper_titled(title, day or "")]:
-        yield Paper(iri, title, day, names, venue, tuple(other for other in links if other != iri))
+        others = tuple(other for other in links if other != iri)
+        yield Paper(iri, title, day, names, venue, others, _KINDS.get(kind) if venue else None)

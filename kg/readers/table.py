@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import replace
 
 from kg.errors import InputError
@@ -14,6 +15,7 @@ from kg.parsing.grid import Cell, Grid, column_key
 from kg.parsing.limits import Tally
 from kg.readers import Gathered, Opening, UnknownKindError
 from kg.readers.papers import Papers
+from kg.readers.tables import trackers
 from kg.readers.tables.blocks import HEADER_WITHIN, has_columns, named_columns
 from kg.readers.tables.interpreter import interpret
 from kg.readers.tables.known import Known
@@ -56,7 +58,7 @@ def recognise(opening: Opening) -> bool:
         )
     elif _is_markdown(f".{opening.suffix}", head):
         return opening.named
-    elif _has_named_columns(head, opening.options):
+    elif _has_named_columns(head, opening.options) or _is_a_trackers(head):
         return True
     elif "\ufffd" in head[:4096] or "\0" in head[:4096]:
         cause = "this is not UTF-8 text. Save it as UTF-8, or for a table give --encoding."
@@ -82,6 +84,13 @@ def _has_named_columns(head: str, options: TableOptions) -> bool:
                     continue
                 if rows and has_columns(rows[0], names):
                     return True
+    return False
+
+
+def _is_a_trackers(head: str) -> bool:
+    first = head.partition("\n")[0][:100_000]
+    with suppress(InputError):
+        return "run" in first.casefold() and trackers.is_an_export(separated.grid_of(first))
     return False
 
 
@@ -136,7 +145,11 @@ def read(source: Input) -> Document:
     )
     remarks = sorted(reader.remarks, key=lambda remark: remark.place.line or 0)
     return Document(
-        benchmarks, reader.papers.all(), remarks=tuple(remarks), readings=tuple(reader.readings)
+        benchmarks,
+        reader.papers.all(),
+        remarks=tuple(remarks),
+        readings=tuple(reader.readings),
+        attribution="zoo" if all(map(trackers.is_measured_by_a_tool, grids)) else "stated",
     )
 
 
@@ -164,7 +177,8 @@ class _Reader:
             cause += "; build the JSON file that its --output_path writes"
             self.remarks.append(Remark(cause, header[0].place, dirty=True))
             return
-        tables = list(interpret(grid, self.options, Known(), self.papers, self.remarks))
+        grid, options = trackers.as_a_plain_table(grid, self.options)
+        tables = list(interpret(grid, options, Known(), self.papers, self.remarks))
         for title, layout, lines in tables:
             self._has_header = True
             self._tally.add(sum(1 + len(line.result.scores) for line in lines))

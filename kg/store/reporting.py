@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from kg import readers
 from kg.errors import InputError
-from kg.readers import UnknownKindError
+from kg.readers import UnknownKindError, mteb
 from kg.readers.files import Found, find, open_source, without_imports
 from kg.records import Place, Remark, TableOptions
 from kg.reports import BuildReport
@@ -39,6 +39,8 @@ def refuse(report: BuildReport, file: Found, error: InputError) -> None:
         report.errors.append(f"{where}: {error}")
         return
     report.skipped += 1
+    if os.path.basename(file.shown) == mteb.META:
+        return
     # Nobody expects a licence to load, but they may well expect it of a table.
     if file.shown.lower().endswith(_DATA_SUFFIXES) or (
         "UTF-8" in str(error) and file.shown.endswith(".md")

@@ -90,6 +90,8 @@ def qualifiers_of(settings: dict[str, str], repeats_methods: bool) -> Qualifiers
         condition = condition_named(name)
         if condition == "shots" and value.isdigit():
             found.append((name, f"{value}-shot"))
+        elif name == "limit":
+            found.append((name, value))
         elif re.search(r"(?i)label", name) and re.fullmatch(r"[\d.]+ ?%", value):
             found.append((name, f"{value} labels"))
         elif re.fullmatch(r"(?i)(?:up)?scal(?:e|ing)(?: factor)?", name) and re.fullmatch(
@@ -178,8 +180,12 @@ def _less_the_name(rest: list[Word], dataset: str) -> list[Word]:
 
 def _in_a_row(name: str, value: str, datasets: Datasets) -> Iterator[Clue]:
     reading = read(value, True, datasets.extra)
-    if name != "section":
+    if name == "limit":
+        # A harness has run only so many of the questions.
+        yield Clue("sample", f"limit {value}", "row")
+    elif name != "section":
         yield from clues_in((one.term for one in reading.named), "row")
+    if name != "section":
         return
     tested = texts.tested_on(reading)
     terms = [

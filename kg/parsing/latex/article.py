@@ -2,15 +2,17 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from kg.parsing.article import Article, Reference
+from kg.parsing.grid import Grid
 from kg.parsing.latex import bibliography
 from kg.parsing.latex.arguments import commands, environments
+from kg.parsing.latex.bibtex import only_entries
 from kg.parsing.latex.grids import grids_of
 from kg.parsing.latex.prose import sentences_of
 from kg.parsing.latex.source import Opener, Source, uncommented
-from kg.records import Place
+from kg.records import Place, Remark
 
 _TITLES = "icmltitle|title|mlsystitle|aistatstitle"
 
@@ -24,9 +26,33 @@ def article_of(
     title, place = next((found for found in titles if found[0]), (None, Place(1, file=name)))
     grids, sentences = tuple(grids_of(source)), tuple(sentences_of(source))
     entries = _entries(source, typeset, bibtex)
-    return Article(
-        title, place, _abstract(source), sentences, grids, entries, tuple(source.remarks)
-    )
+    remarks = (*source.remarks, *_unread_citations(source, grids, entries, bibtex))
+    return Article(title, place, _abstract(source), sentences, grids, entries, remarks)
+
+
+def _unread_citations(
+    source: Source, grids: Sequence[Grid], entries: Collection[str], bibtex: Collection[str]
+) -> Iterator[Remark]:
+    """A row whose citation is not found loses its origin."""
+    cells = (cell for grid in grids for row in grid.rows for cell in row)
+    missing = {key: cell.place for cell in cells for key in cell.cites if key not in entries}
+    if not missing:
+        return
+    absent = [f"{stem}.bib" for stem in _stems(source.text) if f"{stem}.bib" not in bibtex]
+    if absent and not entries:
+        cause = f"the bibliography {', '.join(absent)} was not read; put the file itself in the paper's folder"
+    else:
+        more = f" and {len(missing) - 3} more" * (len(missing) > 3)
+        cause = f"the bibliography has no entry that can be read for {', '.join(list(missing)[:3])}{more}"
+    yield Remark(cause, next(iter(missing.values())), dirty=not entries)
+
+
+def _stems(text: str) -> list[str]:
+    return [
+        os.path.normpath(name.strip().removesuffix(".bib"))
+        for _, names in commands(text, "bibliography|addbibresource")
+        for name in names.split(",")
+    ]
 
 
 def _abstract(source: Source) -> str:
@@ -54,11 +80,6 @@ def bibliographies_of(main: str, opener: Opener) -> tuple[list[str], Callable[[s
     `opener` is asked for every file that the paper includes.
     """
     text = Source(main, opener).text
-    stems = [
-        os.path.normpath(name.strip().removesuffix(".bib"))
-        for _, names in commands(text, "bibliography|addbibresource")
-        for name in names.split(",")
-    ]
     listed = re.findall(r"\{([^{}]{1,2000})\}", text)
     keys = {key.strip() for group in listed for key in group.split(",")}
-    return stems, lambda bib: bibliography.only_entries(bib, keys)
+    return _stems(text), lambda bib: only_entries(bib, keys)

@@ -1,18 +1,17 @@
 """Bibliography entries, from BibTeX's input or from what it or biblatex made of that."""
 
-import logging
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from kg.identity import ARXIV, DOI, paper_iri
 from kg.parsing.article import Reference
 from kg.parsing.latex.arguments import arguments_at, commands
+from kg.parsing.latex.bibtex import authors_in, entries_in
 from kg.parsing.latex.text import plain
 
 _YEAR = re.compile(r"(?<![\d.:/–-])(?:19[4-9]|20[0-4])\d(?![\d–-]|\.\d)")
 _ARXIV = re.compile(r"(?i)(?:arxiv|abs/|corr)[^\d]{0,30}(\d{4}\.\d{4,5}|[a-z-]+/\d{7})")
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s{}\"<>,]+")
-_BIB_ENTRY = re.compile(r"^[ \t]*@(\w+)\s*[{(]\s*([^,\s=]*)", re.M)
 
 
 def _text(source: str) -> str:
@@ -30,33 +29,19 @@ def _links(source: str, url: str = "") -> tuple[str, ...]:
 
 def _venue(text: str) -> str | None:
     """A journal or proceedings, without its pages and year. A preprint has none."""
-    name = re.split(r",|\.(?: |$)(?=URL|doi|$)|\(\d| \d+\(| pp\.", re.sub(r"^In:? ", "", text))[
-        0
-    ].strip()
+    text = re.sub(r"^In:? ", "", text)
+    text = re.sub(r"^.{0,300}?(?:, editors?[,.]|\(?\b[Ee]ds?\.\)?[,:]?) ", "", text)
+    name = re.split(r",|\.(?: |$)(?=URL|doi|$)|\(\d| \d+\(| pp\.", text)[0].strip()
     return (
         None if not name or re.match(r"(?i)arxiv|corr\b|url|http|\d|tech|preprint", name) else name
     )
 
 
-def only_entries(bib: str, keys: Collection[str]) -> str:
-    """A BibTeX file less the entries that are not cited. Some hold a whole field's."""
-    starts = list(_BIB_ENTRY.finditer(bib))
-    ends = [*(found.start() for found in starts[1:]), len(bib)]
-    return "".join(
-        bib[found.start() : end]
-        for found, end in zip(starts, ends, strict=False)
-        if found[2] in keys or found[1].lower() == "string"
-    )
-
-
-def from_bibtex(bib: str) -> tuple[dict[str, Reference], list[int]]:
-    """The entries by key, and the lines of those that could not be parsed."""
-    from bibtexparser.entrypoint import parse_string
-
-    logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
-    library, found = parse_string(bib), {}
-    for entry in library.entries:
-        said = {field.key.lower(): str(field.value) for field in entry.fields}
+def from_bibtex(bib: str) -> tuple[dict[str, Reference], list[tuple[int, str]]]:
+    """The entries by key, and the line and cause of each problem."""
+    (entries, problems), found = entries_in(bib), {}
+    for entry in entries:
+        said = entry.fields
         eprint = f"arxiv {said.get('eprint', '')} " * (
             "arxiv" in said.get("archiveprefix", said.get("eprinttype", "arxiv")).lower()
         )
@@ -67,14 +52,16 @@ def from_bibtex(bib: str) -> tuple[dict[str, Reference], list[int]]:
         year = _YEAR.search(said.get("year") or said.get("date", "")[:4])
         found[entry.key] = Reference(
             _text(said.get("title", "")) or None,
-            plain(said.get("author", "")).text or None,
+            authors_in(said.get("author", "")),
             _venue(
                 _text(said.get("booktitle") or said.get("journal") or said.get("journaltitle", ""))
             ),
             year[0] if year else None,
             _links(eprint + rest, said.get("url", "")),
+            entry.kind,
+            entry.written(),
         )
-    return found, [(block.start_line or 0) + 1 for block in library.failed_blocks]
+    return found, problems
 
 
 def from_typeset(text: str) -> dict[str, Reference]:

@@ -1,0 +1,56 @@
+"""A file of Every Eval Ever: one model's results on a leaderboard such as HELM."""
+
+import re
+
+from kg.errors import InputError
+from kg.parsing import fields, json_stream
+from kg.readers import Opening
+from kg.readers.runs import better, measured
+from kg.records import Benchmark, Document, Input, Metric, Place, Result, Score
+
+
+def recognise(opening: Opening) -> bool:
+    head = opening.text
+    is_json = re.match(r"\s*\{", head[:999])
+    return bool(is_json) and all(f'"{key}"' in head for key in ("evaluation_id", "model_info"))
+
+
+def read(source: Input) -> Document:
+    run = json_stream.one_object(source.content)
+    about = fields.mapping(run.get("model_info"))
+    if not (model := fields.name(about.get("id")) or fields.name(about.get("name"))):
+        raise InputError('"model_info" names no model.')
+    board = fields.name(fields.mapping(run.get("source_metadata")).get("source_name"))
+    precision = fields.mapping(about.get("additional_details")).get("precision")
+    benchmarks = []
+    for at, entry in enumerate(map(fields.mapping, fields.listed(run.get("evaluation_results")))):
+        details, config = (fields.mapping(entry.get(k)) for k in ("score_details", "metric_config"))
+        name, value = fields.name(entry.get("evaluation_name")), measured(details.get("score"))
+        if not name or not value:
+            continue
+        described = fields.name(config.get("evaluation_description"))
+        is_lower = config.get("lower_is_better")
+        metric = Metric(
+            described.removesuffix(f" on {name}") if described.endswith(f" on {name}") else "score",
+            declared=better(not is_lower if isinstance(is_lower, bool) else None),
+        )
+        path = json_stream.pointer("evaluation_results", str(at), "score_details", "score")
+        score = Score(metric.name, value, Place(path=path))
+        result = Result(
+            model, score.place, (score,), settings=fields.settings({"dtype": precision})
+        )
+        dataset = f"{name} as run by {board}" if _is_a_variant(entry) else name
+        benchmarks.append(Benchmark(board or "Every Eval Ever", dataset, (result,), (metric,)))
+    if not benchmarks:
+        raise InputError('"evaluation_results" holds no value.')
+    return Document(benchmarks=tuple(benchmarks), attribution="zoo")
+
+
+def _is_a_variant(entry: dict[str, object]) -> bool:
+    """Whether the leaderboard picks its own subjects, or draws its own sample of the questions."""
+    options = fields.mapping(
+        fields.mapping(entry.get("generation_config")).get("additional_details")
+    )
+    details = fields.mapping(fields.mapping(entry.get("score_details")).get("details"))
+    is_a_selection = any(isinstance(option, list) for option in options.values())
+    return is_a_selection or any(key.endswith("# eval") for key in details)

@@ -1,0 +1,96 @@
+"""Tables that tools write: the exports of Weights & Biases and MLflow, and timm's results."""
+
+import re
+from dataclasses import replace
+
+from kg.lexicon.directions import is_cost, is_metric
+from kg.parsing.grid import Cell, Grid, column_key, is_numeric
+from kg.parsing.precision import significant_digits
+from kg.records import Remark, TableOptions
+
+_NAMES = ("tags.mlflow.runname", "run_name", "name", "run_id")
+_STATES = ("state", "status")
+_BOOKKEEPING = {
+    *("notes", "user", "tags", "created", "runtime", "sweep", "group", "job_type", "hostname"),
+    *("description", "commit", "github", "gpu_count", "gpu_type", "id", "updated", "end_time"),
+    *("start_time", "duration", "source_type", "source_name", "experiment_id", "artifact_uri"),
+    *_NAMES,
+    *_STATES,
+}
+_SIGNS = (
+    {"name", "state", "runtime"},
+    {"name", "created", "runtime"},
+    {"run_id", "artifact_uri"},
+    {"run_id", "source_type"},
+)
+_TIMM = {"model", "img_size", "crop_pct", "interpolation"}
+# A logged value has many digits, where a chosen one is round.
+_MEASURED_DIGITS = 5
+
+
+def _keys(grid: Grid) -> list[str]:
+    return [column_key(cell.text) for cell in grid.rows[0]] if grid.rows else []
+
+
+def is_an_export(grid: Grid) -> bool:
+    return any(sign <= set(_keys(grid)) for sign in _SIGNS)
+
+
+def is_measured_by_a_tool(grid: Grid) -> bool:
+    return is_an_export(grid) or set(_keys(grid)) >= _TIMM
+
+
+def as_a_plain_table(grid: Grid, options: TableOptions) -> tuple[Grid, TableOptions]:
+    """The finished runs without their bookkeeping, and the options that say what each column is."""
+    if options.method_column or options.metric_columns or not is_an_export(grid):
+        return grid, options
+    keys, (header, *rows) = _keys(grid), grid.rows
+    runs, remarks = [], []
+    for row in (row for row in rows if len(row) == len(header)):
+        state = next((row[keys.index(key)].text for key in _STATES if key in keys), "")
+        if state.casefold() in ("finished", ""):
+            runs.append(row)
+        else:
+            remarks.append(Remark(f'passed over a run whose state is "{state[:30]}"', row[0].place))
+    remarks += [
+        Remark("passed over a row whose cells do not match the header", row[0].place, dirty=True)
+        for row in rows
+        if len(row) != len(header) and any(cell.text for cell in row)
+    ]
+    named = [keys.index(key) for key in _NAMES if key in keys]
+    kept = [at for at, cell in enumerate(header) if not _is_bookkeeping(cell.text)]
+    measuring = [at for at in kept if _is_a_metric(header[at].text, [run[at] for run in runs])]
+    titles = {at: re.sub(r"^(?:metrics|params)\.", "", header[at].text) for at in kept}
+    table = [
+        [
+            header[named[0]]._replace(text="run"),
+            *(header[at]._replace(text=titles[at]) for at in kept),
+        ]
+    ]
+    for run in runs:
+        name = next((run[at] for at in named if run[at].text), run[named[0]])
+        table.append([name, *(run[at] for at in kept)])
+    options = replace(
+        options,
+        method_column="run",
+        metric_columns=tuple(titles[at] for at in measuring),
+        setting_columns=tuple(titles[at] for at in kept if at not in measuring),
+    )
+    return replace(grid, rows=table, remarks=(*grid.remarks, *remarks)), options
+
+
+def _is_bookkeeping(name: str) -> bool:
+    return not name or column_key(name) in _BOOKKEEPING or name.startswith(("_", "tags."))
+
+
+def _is_a_metric(name: str, cells: list[Cell]) -> bool:
+    """MLflow's API says which columns are metrics. Elsewhere their names and values must."""
+    if name.startswith(("metrics.", "params.")):
+        return name.startswith("metrics.")
+    values = [cell.text for cell in cells if cell.text not in ("", "-")]
+    if not values or not all(map(is_numeric, values)):
+        return False
+    is_logged = any("." in text and significant_digits(text) >= _MEASURED_DIGITS for text in values)
+    last = re.split(r"[/_. ]", name)[-1]
+    is_named = is_metric(last) and not is_cost(last)
+    return is_named or (is_logged and not re.search(r"(?i)(?:^|[/_.])lr$|rate|decay", name))
