@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-Direction = Literal["higher", "lower"]
+from kg.vocab import Direction as Direction
+
 Settings = tuple[tuple[str, str], ...]
 
 

@@ -102,7 +102,9 @@ class Template:
 
     def bind(self, given: Mapping[str, object]) -> str:
         """The query, with whole variable tokens replaced by terms that the engine has escaped."""
-        values = self._defaults() | {name: v for name, v in given.items() if v is not None}
+        values = {name: value for name, value in given.items() if value is not None}
+        if values.keys() != self.parameters.keys():
+            values = self._defaults() | values
         for name in given.keys() - self.parameters.keys():
             known = ", ".join(self.parameters) or "none"
             raise QueryError(f'{self.name} has no parameter "{name}". Its parameters: {known}.')

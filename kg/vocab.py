@@ -1,5 +1,7 @@
 """Namespaces. The terms themselves are defined in ontology/sotakg.ttl."""
 
+from typing import Literal
+
 KG = "https://w3id.org/sotakg/ontology#"
 ID = "https://w3id.org/sotakg/id/"
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -52,3 +54,5 @@ SYNTAXES = {
     "jsonld": ("jsonld", "json"),
     "rdfxml": ("rdf", "xml", "owl"),
 }
+
+Direction = Literal["higher", "lower"]

@@ -6,6 +6,7 @@ from click.testing import CliRunner
 
 from kg import KnowledgeGraph
 from kg.cli import cli
+from tests import models as the_models
 from tests import world as the_world
 from tests.helpers import ROOT, needs, write
 
@@ -76,3 +77,15 @@ def run(tmp_path, monkeypatch):
         return CliRunner().invoke(cli, words, prog_name="kg", catch_exceptions=False)
 
     return invoke
+
+
+@pytest.fixture(scope="session")
+def models_store(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("models")
+    KnowledgeGraph(folder / "store").build(write(folder / "in", the_models.FILES))
+    return folder / "store"
+
+
+@pytest.fixture(scope="session")
+def models(models_store):
+    return KnowledgeGraph(models_store)

@@ -6,7 +6,7 @@ from hashlib import sha256
 from benchmarks.generate import SITE, page
 from kg.identity import benchmark_iri, digest, mint
 from kg.mapping.statements import source_iri
-from kg.vocab import ID
+from kg.vocab import ID, KG
 
 P1, P2, P3, P4 = (f"https://arxiv.org/abs/2001.0000{number}" for number in range(1, 5))
 OLD = f"{SITE}/paper/old"
@@ -151,7 +151,16 @@ PARAMETERS = {
     "a": "alpha",
     "b": "beta",
     "benchmark": "Quiz",
+    "by": f"{KG}metric",
+    "dataset": "MMLU",
+    "key": "quiz",
     "least": 1,
+    "lineage": "alpha",
+    "model": "alpha xl",
+    "most": 100,
+    "of": mint("metric", "F1", benchmark_iri("QA", "Trivia")),
+    "protocol": "5-shot",
+    "whole": mint("concept", "quiz", "dataset"),
     "method": "alpha",
     "metric": "F1",
     "name": "quiz",

@@ -59,7 +59,11 @@ def _silences(rows: Rows, drafts: Sequence[Draft], wanted: Counter[Paper]) -> It
         names = ", ".join(draft.file.shown for draft in drafts)
         yield Note.on(Topic.UNREAD, f"{names} has no table of results to check.")
     elif "unknown" in verdicts and not verdicts & {"agrees", "differs"}:
-        advice = "" if any(row["board"] for row in rows) else " Name a ranking with --benchmark."
+        advice = (
+            ""
+            if wanted or any(row["board"] for row in rows)
+            else " Name a ranking with --benchmark."
+        )
         yield Note.on(Topic.UNCHECKED, f"warning: No number could be checked.{advice}")
     if wanted:
         most = wanted.most_common(_PAPERS_NAMED)

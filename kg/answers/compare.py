@@ -13,12 +13,22 @@ from kg.rows import Row, Rows
 COLUMNS = (
     "benchmark metric value_a value_b ahead comparability direction method_a method_b "
     "configuration_a configuration_b reporting_paper_a reporting_paper_b benchmark_iri metric_iri "
-    "attribution_a attribution_b ranking protocol scaled_value_a scaled_value_b"
+    "attribution_a attribution_b ranking protocol scaled_value_a scaled_value_b "
+    "source_a source_b line_a line_b"
 ).split()
 # Past this many pairs on one ranking, only those with the same settings are listed.
 MOST_PAIRS = 2000
 _DOUBTS_SHOWN = 5
-_SIDED = ("value", "scaled_value", "method", "configuration", "reporting_paper", "attribution")
+_SIDED = (
+    "value",
+    "scaled_value",
+    "method",
+    "configuration",
+    "reporting_paper",
+    "attribution",
+    "source",
+    "line",
+)
 
 
 def compare(graph: Graph, a: str, b: str, variants: bool = False) -> Rows:

@@ -144,14 +144,20 @@ def _scores(
     graph: Graph, ranking: str, recorded: str | None, selection: Selection, direction: str | None
 ) -> list[Row]:
     if recorded:
-        return graph.ask("ranked", by=f"{KG}metric", of=recorded)
+        return _standing_on(graph, "metric", recorded)
     is_unfiltered = selection == Selection(top=selection.top, references=selection.references)
     bounds = _bounds(graph, ranking, selection.top, direction) if is_unfiltered else {}
-    rows = graph.ask("ranked", of=ranking, **bounds)
+    rows = _standing_on(graph, "ranking", ranking, **bounds)
     return [
         *rows,
-        *(graph.ask("ranked", by=f"{KG}ablationOf", of=ranking) if selection.ablations else ()),
+        *(_standing_on(graph, "ablationOf", ranking) if selection.ablations else ()),
     ]
+
+
+def _standing_on(
+    graph: Graph, term: str, iri: str, least: float = -1e308, most: float = 1e308
+) -> Rows:
+    return graph.ask("ranked", by=f"{KG}{term}", of=iri, least=least, most=most)
 
 
 def _bounds(graph: Graph, ranking: str, top: int | None, direction: str | None) -> dict[str, float]:
@@ -244,6 +250,5 @@ def _filtered(rows: list[Row], where: Mapping[str, object]) -> tuple[list[Row], 
     if kept:
         return kept, []
     known = {f"{k}={v}" for row in rows for k, v in settings.named(row["configuration"]).items()}
-    return [], [
-        f"No result has those settings. Recorded here: {', '.join(sorted(known)[:20]) or 'none'}."
-    ]
+    listed = ", ".join(sorted(known, key=str.casefold)[:20])
+    return [], [f"No result has those settings. Recorded here: {listed or 'none'}."]

@@ -105,7 +105,7 @@ def strongest(rows: Iterable[Row]) -> Row:
 
     def order(row: Row) -> tuple[bool, bool, int]:
         is_inferred = row["origin_basis"] not in ("corrected", "recorded")
-        is_in_its_words = row["origin_basis"] == "own-paper" and bool(row["origin_line"])
+        is_in_its_words = row["origin_basis"] == "own-paper" and bool(row.get("origin_line"))
         return is_inferred, not is_in_its_words, BASES.index(row["origin_basis"])
 
     return min(rows, key=order)

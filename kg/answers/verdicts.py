@@ -43,7 +43,7 @@ class Baseline:
     @cached_property
     def records(self) -> list[Row]:
         """Those under the same name: the origin's own first, and then the nearest."""
-        found = [row for row in self.ranking if parse(row["method"]).model == self.name.model]
+        found = [row for row in self.ranking if spelling(row["method"]) == self.key]
         number = self.score.value.number or 0
         found.sort(key=lambda row: (not is_own(row), abs(row["value"] - number)))
         return [] if points_nowhere(self.result.method) else found
@@ -56,7 +56,12 @@ class Baseline:
         if self.printed.agreeing:
             return self.printed.agreeing
         bare = without_conditions(self.result.method)
-        alike = (row for row in self.ranking if without_conditions(row["method"]) == bare)
+        alike = (
+            row
+            for row in self.ranking
+            if without_conditions(row["method"]) == bare
+            or parse(row["method"]).model == self.name.model
+        )
         return [*filter(self.has, self.records)] or [*filter(self.has, alike)]
 
     @cached_property

@@ -23,7 +23,7 @@ _COMMANDS = {
         "writing": "check cite table",
         "curating": "audit links",
         "analysis": "analyze graph",
-        "publishing": "export validate push serve",
+        "publishing": "export validate push serve mcp",
     }.items()
     for name in names.split()
 }

@@ -22,6 +22,24 @@ def _syntax(ctx: click.Context, option: click.Parameter, given: str | None) -> s
         raise click.BadParameter(str(error)) from error
 
 
+_timeout = click.option(
+    "--timeout",
+    type=click.FloatRange(0.1, 86400),
+    default=30.0,
+    show_default=True,
+    metavar="SECONDS",
+    help="The most time for one query.",
+)
+_memory = click.option(
+    "--memory",
+    type=click.IntRange(256, 1 << 24),
+    default=1024,
+    show_default=True,
+    metavar="MIB",
+    help="The most memory for one query.",
+)
+
+
 @click.command()
 @click.option(
     "-o", "--output", metavar="FILE", help="Default: standard output. Add .gz to compress."
@@ -115,22 +133,8 @@ def push(kg: KnowledgeGraph, /, url: str, **options: Any) -> None:
     metavar="ADDRESS",
     help="The address to listen on.",
 )
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0.1, 86400),
-    default=30.0,
-    show_default=True,
-    metavar="SECONDS",
-    help="The most time for one query.",
-)
-@click.option(
-    "--memory",
-    type=click.IntRange(256, 1 << 24),
-    default=1024,
-    show_default=True,
-    metavar="MIB",
-    help="The most memory for one query.",
-)
+@_timeout
+@_memory
 @click.option(
     "--cors",
     metavar="ORIGIN",
@@ -149,3 +153,20 @@ def serve(kg: KnowledgeGraph, /, **options: Any) -> None:
     from kg.web.serve import serve as run
 
     run(kg._snapshot().folder.path, tell=say, **options)
+
+
+@click.command()
+@_timeout
+@_memory
+@click.pass_obj
+def mcp(kg: KnowledgeGraph, timeout: float, memory: int) -> None:
+    """Answer an assistant, by the Model Context Protocol on standard input and output.
+
+    \b
+    Example:
+      kg --store /data/kg-store mcp
+    """
+    require("mcp", "mcp", "starlette", "jinja2", "mimeparse", "pygraphviz")
+    from kg.assistant.server import serve as run
+
+    run(kg, timeout, memory)

@@ -108,7 +108,9 @@ def sources(kg: KnowledgeGraph, output: Output) -> None:
     Example:
       kg sources --format csv
     """
-    output.show(kg.sources(), ("source", "kind", "updated", "results", "id"))
+    rows, columns = kg.sources(), ("source", "kind", "updated", "results", "id")
+    has_papers = not output.format and any(row["paper"] for row in rows)
+    output.show(rows, (*columns, "paper") if has_papers else columns)
 
 
 @click.command()

@@ -18,6 +18,8 @@ _MULTIPLE = re.compile(r"\(([KMGBT])\)|\b([MGT])(?=FLOP|Flop|MAC)|\b([mb])illion
 _LEAST_COUNT = 5000
 # Leaders are off the scale if they are this many times away from the next value.
 _FAR = 50
+# A row of standard deviations is on no scale of the scores.
+_SPREAD = re.compile(r"(?i)\b(?:std|stdev|standard (?:dev|err)\w*|variance)\b")
 
 _Valued = list[tuple[float, Scored, Part]]
 
@@ -87,7 +89,7 @@ def derive(ranking: Ranking, better: str | None, rescaled: Mapping[str, float]) 
         (rescaled.get(scored.cell.score, scored.cell.value), scored, part)
         for part in ranking.parts
         for scored in part.scores
-        if scored.cell.value
+        if scored.cell.value and not _SPREAD.search(scored.entry.name)
     ]
     if len(valued) < 2:
         return

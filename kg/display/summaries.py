@@ -32,7 +32,7 @@ def how_we_know(row: Row) -> str:
     if row["origin_basis"] == "recorded":
         return "a source records it"
     said = f"{row['origin_reason']} ({row['origin_basis']})"
-    if not row["origin_line"]:
+    if not row.get("origin_line"):
         return said
     paper = row["origin_shown_in"]
     where = [short(paper)] if paper and not paper.startswith(ID) else []
@@ -59,17 +59,21 @@ def leaderboard(rows: Sequence[Row]) -> Iterator[str]:
     is_joined = len({row["metric_iri"] for row in rows}) > 1
     yield from labelled("", first["board" if is_joined else "benchmark"])
     yield from labelled("", f"{first['board_metric' if is_joined else 'metric']}{unit}: {way}")
+    is_printed = (
+        any(row["attribution"] == "stated" and row["first_printed_in"] for row in rows)
+        and is_joined
+    )
     measure = [f"{part} {first[part]}" for part in ("split", "protocol") if first[part]]
     yield from (
         labelled("", f"Dataset {', '.join([first['dataset'], *measure])}")
-        if measure and first["dataset"]
+        if measure and first["dataset"] and is_printed
         else ()
     )
     yield ""
     lines = [readable(row) | {"repeated_by": row["repeated_by"] or None} for row in rows]
     columns = "rank method value role configuration reporting_paper attribution repeated_by".split()
     used = [name for name in columns if name == "value" or any(row[name] for row in lines)]
-    if any(row["attribution"] == "stated" and row["first_printed_in"] for row in rows):
+    if is_printed:
         for line in lines:
             line["reporting_paper"] = _in_brief(line["reporting_paper"])
     elif is_joined or len({row["source"] for row in rows}) > 1:

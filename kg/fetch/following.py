@@ -113,8 +113,9 @@ class _Walk:
             if self.outcomes.notes:
                 break
             if not self.room:
+                left = len(uses) - at
                 self.warnings.append(
-                    f"The limit leaves out {len(uses) - at} papers. Raise --limit."
+                    f"The limit leaves out {left} paper{'s' * (left > 1)}. Raise --limit."
                 )
                 break
             if not (wanted := self.arxiv.id_of(papers[iri])):

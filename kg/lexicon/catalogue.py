@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kg.lexicon import table
 from kg.lexicon.phrases import Phrases, phrase_key, words_in
-from kg.records import Direction
+from kg.vocab import Direction
 
 _DIRECTIONS: dict[str, Direction] = {"higher": "higher", "lower": "lower"}
 

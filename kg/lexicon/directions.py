@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from kg.identity import name_key
 from kg.lexicon import table, words
-from kg.records import Direction
+from kg.vocab import Direction
 
 _DIRECTIONS: dict[str, Direction] = {"higher": "higher", "lower": "lower"}
 _OPPOSITE: dict[Direction, Direction] = {"higher": "lower", "lower": "higher"}

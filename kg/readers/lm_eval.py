@@ -83,7 +83,8 @@ def _shots(run: dict[str, object], task: str, default: object) -> object:
     stated, groups = (fields.mapping(run.get(key)) for key in ("n-shot", "group_subtasks"))
     if task in stated:
         return stated[task]
-    members, waiting = set(), [task]
+    members: set[str] = set()
+    waiting = [task]
     while waiting:
         below = set(map(fields.name, fields.listed(groups.get(waiting.pop())))) - members
         members |= below

@@ -22,7 +22,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kg.display.text import visible
 from kg.sparql import SIZE_LIMIT
-from kg.web import benchmark, evidence, method, nodes, pages, protocol, render
+from kg.web import evidence, method, nodes, pages, protocol, ranking, render
 from kg.web.exchange import HttpError, Job, PageRequest, Reply
 from kg.web.workers import WORKERS, Pool
 
@@ -182,7 +182,7 @@ def application(pool: Pool, timeout: float, local: bool, origins: Sequence[str])
         "/audit": pages.audit,
         "/sources": pages.sources,
         "/method": method.named,
-        "/ranking": benchmark.download,
+        "/ranking": ranking.download,
         "/node": nodes.node,
         "/id/{name:path}": nodes.node,
         "/kept/{name}": evidence.download,

@@ -33,15 +33,15 @@ class Bar(NamedTuple):
 
 
 def bars(rows: Sequence[Row]) -> list[Bar]:
-    drawn = [row for row in rows if row["value"] is not None][:_BARS]
-    values = [0, *(row["value"] for row in drawn)]
+    drawn = [row for row in rows if row["scaled_value"] is not None][:_BARS]
+    values = [0, *(row["scaled_value"] for row in drawn)]
     low, span = min(values), max(values) - min(values) or 1
     return [
         Bar(
             row,
             settings.told_apart(row, drawn),
-            round((min(row["value"], 0) - low) / span * 100, 2),
-            round(abs(row["value"]) / span * 100, 2),
+            round((min(row["scaled_value"], 0) - low) / span * 100, 2),
+            round(abs(row["scaled_value"]) / span * 100, 2),
         )
         for row in drawn
     ]
@@ -66,8 +66,8 @@ def progress(rows: Sequence[Row]) -> Progress | None:
         for day in (*(r["date"] for r in records), until)
     ]
     xs = [100 * (day - days[0]) / (days[-1] - days[0] or 1) for day in days]
-    first, last = records[0]["value"], records[-1]["value"]
-    ys = [95 - 90 * (row["value"] - first) / (last - first or 1) for row in records]
+    first, last = records[0]["scaled_value"], records[-1]["scaled_value"]
+    ys = [95 - 90 * (row["scaled_value"] - first) / (last - first or 1) for row in records]
     points = " ".join(
         f"{a:.1f},{y:.1f} {b:.1f},{y:.1f}" for (a, b), y in zip(pairwise(xs), ys, strict=True)
     )

@@ -13,7 +13,7 @@ from kg.export import ontology
 from kg.identity import is_iri
 from kg.rows import Row, Rows
 from kg.vocab import ID, RDF
-from kg.web import benchmark, evidence, method, protocol
+from kg.web import benchmark, dataset, evidence, method, protocol
 from kg.web.exchange import PageRequest, Reply, ServedGraph
 from kg.web.lookup import Properties, kind_of, local_name, name_of, properties_of
 from kg.web.render import html, paged
@@ -37,6 +37,8 @@ def node(served: ServedGraph, asked: PageRequest) -> Reply:
     match kind := kind_of(served, iri):
         case "Benchmark":
             return benchmark.page(served, asked, iri, said)
+        case "KnownDataset" | "Ranking":
+            return dataset.page(served, asked, iri, said)
         case "Method":
             return method.page(served, asked, said["label"][0])
         case "Paper":
@@ -103,14 +105,25 @@ def _introduced(served: ServedGraph, paper: str, rows: Rows) -> list[Row]:
     )
 
 
+def _tables(served: ServedGraph, reports: list[Row]) -> list[Row]:
+    """A paper's own tables in its order, each with what its columns were taken to measure."""
+    tables = []
+    for iri in {row["benchmark_iri"] for row in reports if row["attribution"] == "stated"}:
+        if (said := properties_of(served, iri))["tableOf"]:
+            number = min(said["tableNumber"], default="")
+            columns = served.graph.ask("columns", benchmark=iri)
+            caption = min(said["description"], default="")
+            tables.append({"iri": iri, "number": number, "caption": caption, "columns": columns})
+    return sorted(
+        tables, key=lambda one: (not one["number"].isdigit(), one["number"].zfill(4), one["iri"])
+    )
+
+
 def _paper(served: ServedGraph, asked: PageRequest, iri: str, said: Properties) -> Reply:
     graph = served.graph
     rows = served.remembered(("paper", iri), lambda: graph.ask("paper", paper=iri))
     cited = reference(graph, iri)
     reports = [row for row in rows if row["relation"] == "reports" and row["attribution"] != "zoo"]
-    boards = {
-        row["benchmark_iri"]: row["benchmark"] for row in reports if row["attribution"] == "stated"
-    }
     baselines = defaultdict(list)
     for row in graph.ask("baseline-origins", paper=iri):
         if row["origin_paper"]:
@@ -125,11 +138,8 @@ def _paper(served: ServedGraph, asked: PageRequest, iri: str, said: Properties) 
         if said["titleBasis"] != ["best-supported"]
         else [t for t in said["recordedTitle"] if t.casefold() != cited["title"].casefold()],
         introduced=_introduced(served, iri, rows),
-        tables={
-            board: name
-            for board, name in sorted(boards.items(), key=lambda one: (len(one[0]), one[0]))
-            if not properties_of(served, board)["dataset"] and name != board
-        },
+        tables=(tables := _tables(served, reports)),
+        short_names={one["iri"]: f"Table {one['number']}" for one in tables if one["number"]},
         baselines=baselines,
         compared_by=graph.ask("compared-by", paper=iri),
         page=paged(reports, asked),

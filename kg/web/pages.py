@@ -93,7 +93,7 @@ def sources(served: ServedGraph, asked: PageRequest) -> Reply:
     # A paper's file name says little, and two files may share one, so these show what they hold.
     names = Counter(row["source"] for row in page.rows)
     holds = {
-        row["source_iri"]: _largest_in(served, row["source_iri"])
+        row["source_iri"]: row["paper_title"] or _largest_in(served, row["source_iri"])
         for row in page.rows
         if names[row["source"]] > 1 or row["kind"] == "paper"
     }
@@ -101,10 +101,10 @@ def sources(served: ServedGraph, asked: PageRequest) -> Reply:
 
 
 def _largest_in(served: ServedGraph, source: str) -> str:
-    """The title of a source's paper, or else the name of its largest benchmark."""
+    """The name of a source's largest benchmark."""
     listed = set(pointing(served, "listedIn", source))
     names = (row["benchmark"] for row in served.benchmarks if row["benchmark_iri"] in listed)
-    return str(next(names, "")).partition(", results ")[0]
+    return str(next(names, ""))
 
 
 def audit(served: ServedGraph, asked: PageRequest) -> Reply:

@@ -49,7 +49,7 @@ def test_a_filter_ranks_like_with_like(sample):
         (3, "NPO + KL", 21.55),
         (4, "GA", 0),
     ]
-    assert "Backbone=Llama3.2-3B" in sample.leaderboard("MUSE", where={"a": "b"}).notes[0]
+    assert "backbone=Llama3.2-3B" in sample.leaderboard("MUSE", where={"a": "b"}).notes[0]
 
 
 def test_a_leaderboard_says_what_may_mislead(world):
@@ -83,10 +83,11 @@ def test_which_benchmark_is_meant(build):
     )
     found = [kg.leaderboard(words)[0]["benchmark"] for words in ("net", "vision net", "v2 SPEECH")]
     assert found == ["Vision on Net", "Vision on Net", "Speech on Net V2"]
+    assert kg.leaderboard("Net V2").notes[-1].startswith("Net V2 has other rankings. Other tasks:")
     with pytest.raises(
         KgError, match=r"(?s)2 benchmarks match.*Speech on Net V2.*Vision on Net V2"
     ):
-        kg.leaderboard("Net V2")
+        kg.leaderboard("V2")
     with pytest.raises(KgError, match=r"No benchmark matches.*Did you mean: Speech on Net V2"):
         kg.leaderboard("speach")
     with pytest.raises(KgError, match=r'no metric "F2". Its metrics: "F1"'):

@@ -16,7 +16,9 @@ FAULTY = draft(
     r"OmegaNet (ours) & 82.0 & 98.0",
 )
 UNREADABLE = draft(*RIGHT)
-UNREADABLE["main.tex"] = UNREADABLE["main.tex"].replace(r"\bibl", r"\begin{tabular}{l} A \bibl")
+UNREADABLE["main.tex"] = UNREADABLE["main.tex"].replace(
+    r"\bibl", r"\begin{tabular}{ll} A & 1.5 \\ B & 2.5 \bibl"
+)
 
 
 @pytest.fixture
@@ -51,6 +53,7 @@ def test_it_reads_like_a_linter(run, field_store, tmp_path):
         f"main.tex:11: own: OmegaNet has 82.0 for Top 1 Accuracy, which would rank 3 of 9 on {NAME}.",
         f"main.tex:11: own: OmegaNet has 98.0 for Top 5 Accuracy, which would rank 1 of 6 on {NAME}.",
         "Checked 7 numbers: 3 as recorded, 1 different, 1 unknown, 2 your own. 1 citation to check.",
+        "  1 unknown: the row cites no paper.",
     ]
     assert result.stderr == (
         "main.tex:11: The table leaves out stronger results on Top 1 Accuracy: "
@@ -215,7 +218,7 @@ def test_benchmark_places_a_table_that_nothing_else_does(check):
     files = draft("BetaNet & 79.62 & 94.0", "Ours & 80.0 & 95.0", caption="Main results.")
     rows = check(files)
     assert pick(rows, "board verdict") == [(None, "unknown")] * 2 + [(None, "own")] * 2
-    assert rows.notes == ["No table could be put on a known ranking. Name one with --benchmark."]
+    assert rows.notes == ["warning: No number could be checked. Name a ranking with --benchmark."]
     assert pick(check(files, benchmark="Pictures"), "board rank")[2] == (NAME, 4)
     with pytest.raises(KgError, match="Nowhere"):
         check(files, benchmark="Nowhere")

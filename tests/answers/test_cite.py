@@ -1,9 +1,11 @@
 """The paper to cite, and what a bibliography says of it."""
 
+import json
+
 import bibtexparser
 
 from tests.answers.field import ALPHA, BETA, FILES, GAMMA, READER, TITLES
-from tests.helpers import archive, arxiv, pick, toml
+from tests.helpers import archive, arxiv, pick, table, toml, write
 
 BIB = r"""@inproceedings{any, title = {{BetaNet}: Skipping Every Other Layer},
   author = {M{\"u}ller, Ana and Li, Bo}, booktitle = {Proceedings of Seeing}, year = 2016,
@@ -85,3 +87,48 @@ def test_a_title_stays_text(build, run):
     (entry,) = bibtexparser.parse_string(text).entries
     assert entry["title"].startswith(r"{OddNet: 50\% of \textbackslash{}input(x) \& ) more")
     assert "\x1b" not in text
+
+
+OWN_BIB = r"""@string{wl = "Wading Letters"}
+@article{a, title={Heron: Fishing with $\ell_1$ Bait}, author={Fen, Di and {Pond and Lake Team}},
+  journal=wl # " B", year=2017, year=2017, eprint={1701.00001}}
+@inproceedings{b, title={Egret: Wading Deep}, author={family=Berg, given=Ada, prefix=van der},
+  eprint={1501.00001}, crossref={ponds}}
+@proceedings{ponds, title={Proceedings of Ponds}, year={2016}}
+"""
+BIRDS = table(
+    "Heron,1,arXiv:1701.00001", "Egret,2,arXiv:1501.00001", columns="method,value,origin_paper"
+)
+
+
+def test_a_users_own_entry_comes_back_as_written_with_its_strings_filled_in(build, run):
+    kg = build({"refs.bib": OWN_BIB, "t.csv": BIRDS})
+    assert run("cite", "Heron", "--format", "bibtex").stdout.splitlines() == [
+        "@article{fen2017heron,",
+        r"  title = {Heron: Fishing with $\ell_1$ Bait},",
+        "  author = {Fen, Di and {Pond and Lake Team}},",
+        "  journal = {Wading Letters B},",
+        "  year = {2017},",
+        "  eprint = {1701.00001},",
+        "}",
+    ]
+    assert pick(kg.cite("Egret"), "authors venue date") == [
+        ("van der Berg, Ada", "Proceedings of Ponds", "2016")
+    ]
+
+
+def test_a_string_from_another_file_is_a_warning_and_no_venue(kg, tmp_path):
+    bib = "@inproceedings{b, title={Egret: Wading Deep}, booktitle=PC, eprint={1501.00001}}"
+    (warning,) = kg.build(write(tmp_path, {"refs.bib": bib, "t.csv": BIRDS})).warnings
+    assert warning.endswith(":1: the booktitle of b uses a @string that this file does not define")
+    assert pick(kg.cite("Egret"), "venue") == [None]
+
+
+def test_names_and_the_kind_of_a_venue(build, run):
+    authors = [{"name": name} for name in ("Łukasz Kaiser", "Hal Daumé III", "李明")]
+    venue = {"venue": "Computer Vision", "publicationVenue": {"type": "conference"}}
+    said = {"paperId": "1", "title": "Egret: Wading", "externalIds": {"ArXiv": "1501.00001"}}
+    build({"s2.json": json.dumps([said | venue | {"authors": authors}]), "t.csv": BIRDS})
+    lines = run("cite", "Egret", "--format", "bibtex").stdout.splitlines()
+    assert lines[0].startswith("@inproceedings{")
+    assert lines[1] == r"  author = {{\L}ukasz Kaiser and Daum{\'e}, III, Hal and 李明},"

@@ -22,7 +22,10 @@ CAPTION = (
 def test_the_origins_own_value_is_taken_though_another_is_higher(field):
     rows = field.table("Pictures", methods=["AlphaNet-50"])
     assert [(row["Top 1 Accuracy"], row["reporting_paper"]) for row in rows] == [(77.15, ALPHA)]
-    assert rows.notes[0] == "AlphaNet-50 has 2 values. The table takes its origin paper's own."
+    assert (
+        rows.notes[0]
+        == "AlphaNet-50 has 2 values. The table takes its origin paper's own plain run."
+    )
 
 
 def test_the_top_rows(field):
@@ -91,13 +94,13 @@ def test_csv_keeps_the_recorded_digits(run, field_store):
     result = run("table", "Pictures", "--top", "1", "--format", "csv", store=field_store)
     delta = arxiv("1801.00004")
     assert result.stdout.splitlines() == [
-        "method,Top 1 Accuracy,origin_paper,reporting_paper,attribution,key,source",
-        f"DeltaNet,84.40,{delta},{delta},linked,deltanet180100004,archive.json",
+        "method,Top 1 Accuracy,origin_paper,reporting_paper,attribution,key,source,conditions",
+        f"DeltaNet,84.40,{delta},{delta},linked,deltanet180100004,archive.json,",
     ]
 
 
 def test_spreads_ties_and_a_number_that_another_paper_reported(build, run):
-    rows = (f"A,2.50 ± 0.10,{ALPHA},{BETA}", f"B,2.5,{BETA},{BETA}", "C,3,,", "Ours,1,,")
+    rows = (f"A,2.50 ± 0.10,{ALPHA},{BETA}", f"B,2.5,{BETA},{BETA}", "C,3,,")
     text = table(*rows, columns="method,value,origin_paper,paper")
     build({"t.csv": text.replace("Accuracy", "Error")})
     lines = run("table", "D").stdout.splitlines()
@@ -139,3 +142,8 @@ def test_the_latex_compiles_with_its_bibliography(build, tmp_path):
         assert done.returncode == 0, done.stdout.decode(errors="replace")
     assert odd in pick(rows, "method") and b"undefined" not in done.stdout
     assert (tmp_path / "main.bbl").read_text().count(r"\bibitem") == 6
+
+
+def test_a_leader_with_a_generic_name_is_kept(build):
+    kg = build({"t.csv": table("A,70", "Ours,80")})
+    assert pick(kg.table("D"), "method") == ["Ours", "A"]

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -245,16 +246,13 @@ def test_a_long_answer_in_parts_has_every_row_once_and_in_order(run, build):
     assert (paged.count("v"), [word for word in paged if word.isdigit()]) == (3, numbers)
 
 
-def test_with_many_reporters_the_summary_gives_each_ones_most_shared_score(run, build):
+def test_with_many_reporters_the_summary_opens_with_the_ranking_that_most_share(run, build):
     lines = ["task,dataset,metric,method,value,paper"]
     for n in range(1, 21):
         rows = (f"Aside {n},F1,Net,1", "Main,Params,Net,25", f"Main,Top-1,Net,{70 + n}")
         lines += [f"T,{row},arXiv:2001.{n:05}" for row in rows]
     build({"t.csv": "\n".join(lines)})
     said = run("provenance", "Net").stdout.splitlines()
-    listed = [line for line in said if line.startswith("  - ")]
-    assert listed[0] == "  - arXiv:2001.00020 (stated), T on Main: Top-1 = 90  [t.csv:61]"
-    assert [line.split(": Top-1 = ")[1][:2] for line in listed] == [
-        str(n) for n in range(90, 74, -1)
-    ]
-    assert "  and 4 more reporters" in said
+    headings = [line for line in said if re.match(r"  \S.*: \d+ papers?$", line)]
+    assert headings[:2] == ["  Top-1 on Main: 20 papers", "  F1 on Aside 1: 1 paper"]
+    assert "    and 17 more numbers" in said

@@ -90,7 +90,7 @@ def test_a_joined_ranking_names_its_sources_and_shows_a_repeated_number_once(bui
     assert pick(rows, "rank method source also_in") == [
         (1, "Big", "archive.json", None),
         (2, "New", "z.csv", None),
-        (3, "Mid", "z.csv", "archive.json"),
+        (3, "Mid", "archive.json", "z.csv"),
         (4, "Low", "archive.json", None),
     ]
     assert set(pick(rows, "board board_metric")) == {

@@ -206,13 +206,11 @@ def test_a_cited_namesake_beats_a_title_in_another_field(build):
     assert origin_in_the_paper(kg, "EchoGAN") == [(SELF, "cited")]
 
 
-@pytest.mark.parametrize(
-    ("own", "expected"), [("CellNet-A", (RES, "family")), ("CellNet", (SELF, "cited"))]
-)
-def test_a_letter_is_a_variant_only_of_a_lettered_series(build, own, expected):
+@pytest.mark.parametrize("own", ["CellNet-A", "CellNet"])
+def test_a_variant_that_its_family_never_had_is_the_cited_papers(build, own):
     rows = archive((VISION, own, RES, "CellNet: Evolving Cells"))
     kg = build({"a.json": rows} | paper(r"CellNet-C \cite{a}", SELF))
-    assert origin_in_the_paper(kg, "CellNet-C") == [expected]
+    assert origin_in_the_paper(kg, "CellNet-C") == [(SELF, "cited")]
 
 
 def test_initials_that_an_earlier_method_spells_out_are_that_method(build):

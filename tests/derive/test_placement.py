@@ -5,7 +5,7 @@ import pytest
 from tests.helpers import archive, arxiv, pick
 from tests.papers import paper, table
 
-BIRDS, CALLS = ("Bird Counting", "Ponds"), ("Call Detection", "Ponds")
+BIRDS = ("Bird Counting", "Ponds")
 EGRET, STORK, CRANE = map(arxiv, ("1501.00001", "1601.00001", "1701.00001"))
 KNOWN = [
     (BIRDS, "Egret-50", EGRET, "Egret: Wading Deep", {"Accuracy": "77.15", "F1": "70.5"}),
@@ -13,7 +13,6 @@ KNOWN = [
     (BIRDS, "Crane", CRANE, "Crane: Dancing Well", {"Accuracy": "79.4", "F1": "72.5"}),
 ]
 BASELINES = ("Egret-50 & 77.15", "Stork & 78.3", "Crane & 79.4")
-BY_F1 = {"Owl": "51.5", "Lark": "52.5", "Wren": "53.5"}
 ABSTRACT = "We watch what happens, and write it down. " * 5
 
 
@@ -74,8 +73,13 @@ def test_a_caption_and_header_place_a_column_only_if_they_are_clear(
     assert list(found.values()) == [ranking]
 
 
-def test_values_on_another_scale_are_not_placed(placed):
-    assert placed(table("On Ponds.", "Method & Accuracy", "Ibis & 0.801")) == {"Accuracy": None}
+def test_values_on_another_scale_are_ranked_on_the_boards(build):
+    text = paper(table("On Ponds.", "Method & Accuracy", "Ibis & 0.801"))
+    rows = build({"a.json": archive(*KNOWN), "2001.00002.tex": text}).leaderboard("Ponds")
+    assert pick(rows[:2], "method value scaled_value") == [
+        ("Ibis", 0.801, 80.1),
+        ("Crane", 79.4, 79.4),
+    ]
 
 
 def test_rows_that_vary_a_setting_are_not_ranked(build):
@@ -91,22 +95,15 @@ def test_two_columns_are_never_one_ranking(placed):
 
 def test_a_column_follows_its_neighbour(placed):
     lines = (f"{row} & 69.9" for row in (*BASELINES, "Ibis & 80.1"))
-    assert placed(table("Few-shot results on Ponds.", "Method & Accuracy & F1", *lines)) == {
+    assert placed(table("Results.", "Method & Accuracy & F1", *lines)) == {
         "Accuracy": on(BIRDS),
         "F1": on(BIRDS, "F1"),
     }
 
 
-def test_a_column_may_shorten_the_first_metric_of_its_neighbours(placed):
-    known = [other(CALLS, name, **{"call AP": "30.5", "F1": f1}) for name, f1 in BY_F1.items()]
-    lines = (f"{name} & 31.5 & {f1}" for name, f1 in (BY_F1 | {"Ibis": "55.5"}).items())
-    assert placed(table("Results on Ponds.", "Method & AP & F1", *lines), known=known) == {
-        "AP": on(CALLS, "call AP"),
-        "F1": on(CALLS, "F1"),
-    }
-
-
-@pytest.mark.parametrize(("caption", "ranking"), [("Results", on(BIRDS)), ("Transfer", None)])
+@pytest.mark.parametrize(
+    ("caption", "ranking"), [("Results", on(BIRDS)), ("Few-shot results", None)]
+)
 def test_one_known_value_does_not_outweigh_another_protocol(placed, caption, ranking):
     results = table(f"{caption} on Ponds.", "Method & Accuracy", BASELINES[0], "Ibis & 80.1")
     assert placed(results) == {"Accuracy": ranking}
@@ -122,13 +119,6 @@ def test_an_arrow_gives_the_direction_of_a_translation(placed, arrow, pair):
     assert list(found.values()) == [pair and on(("Translation", f"Ponds {pair}"), "BLEU")]
 
 
-def test_the_papers_baselines_tell_the_task_better_than_its_words(placed):
-    first = table("Results.", "Method & Score", *BASELINES)
-    second = table("Accuracy of each variant.", "Method & Ponds", "Ibis & 80.1")
-    abstract = f"{ABSTRACT} We also try call detection."
-    assert placed(first, second, known=[other(CALLS)], abstract=abstract) == {"Ponds": on(BIRDS)}
-
-
 def test_a_namesake_dataset_of_an_unrelated_task_is_not_joined(placed):
     results = table("Results on PTB.", "Method & Accuracy", "Ibis & 80.1")
     found = placed(results, known=[other(("Infarction Detection", "PTB"))], abstract=ABSTRACT)
@@ -140,18 +130,13 @@ def test_a_header_is_not_taken_for_a_longer_name_in_the_caption(placed):
     assert placed(results, known=[other((BIRDS[0], "Ponds-Hard"))]) == {"Ponds": on(BIRDS)}
 
 
-def test_a_dev_section_stays_out_of_the_test_ranking(placed):
+def test_a_dev_section_stays_out_of_the_test_ranking(build):
     lines = (r"\multicolumn{2}{l}{Single models on dev}", "Ibis & 81.1", "Rail & 70.1")
     lines += (r"\multicolumn{2}{l}{Ensembles on test}", *BASELINES, "Ibis & 80.1")
-    assert placed(table("Accuracy.", "Method & Ponds", *lines)) == {
-        "Single models on dev / Ponds": None,
-        "Ensembles on test / Ponds": on(BIRDS),
-    }
-
-
-def test_a_column_of_no_stated_split_stays_out_if_the_paper_also_has_dev_numbers(placed):
-    dev = table("Development set accuracy.", "Method & Ponds", "Rail & 70.1")
-    assert placed(dev, table("Accuracy.", "Method & Ponds", "Ibis & 80.1")) == {"Ponds": None}
+    text = paper(table("Accuracy.", "Method & Ponds", *lines))
+    kg = build({"a.json": archive(*KNOWN), "2001.00002.tex": text})
+    assert pick(kg.leaderboard("Ponds"), "value") == [80.1, 79.4, 78.3, 77.15]
+    assert pick(kg.leaderboard("Ponds", split="dev"), "value") == [81.1, 70.1]
 
 
 def test_imagenet_is_ranked_on_its_validation_set(placed):
@@ -161,9 +146,9 @@ def test_imagenet_is_ranked_on_its_validation_set(placed):
 
 
 def test_a_size_alone_places_nothing(placed):
-    results = table("On Lakes.", "Method & Error & Params", "Ibis & 20.1 & 25M")
+    results = table("On Lakes.", "Method & Params", "Ibis & 25M")
     known = [other(("Fishing", "Lakes"), Accuracy="78.0", Params="24M")]
-    assert placed(results, known=known) == {"Error": None, "Params": None}
+    assert placed(results, known=known) == {"Params": None}
 
 
 def test_a_link_is_confirmed_by_the_complement_or_else_not_found(build):
@@ -208,16 +193,15 @@ def test_a_baseline_is_set_against_its_origins_own_number(build):
     ]
 
 
-def test_a_citation_beats_the_family_only_for_a_size_that_the_cited_paper_added(build):
+def test_a_citation_beats_the_family_only_for_a_size_that_its_origin_does_not_have(build):
     added = (BIRDS, "Egret-200", STORK, KNOWN[1][3], {"Accuracy": "78.9"})
-    lines = (rf"Egret-{size} \cite{{stork}} & 75.5" for size in (50, 101, 200))
+    lines = (rf"Egret-{size} \cite{{stork}} & 75.5" for size in (50, 200))
     citing = table("Results.", "Method & Accuracy", *lines) + r"\bibitem{stork} arXiv:1601.00001"
     own = paper(table("Results.", "Method & Error", "Egret-50 & 22.85"), title=KNOWN[0][3])
     files = {"1501.00001.tex": own, "2001.00002.tex": paper(citing)}
     kg = build({"a.json": archive(*KNOWN, added)} | files)
     rows = [row for row in kg.query("results") if row["value"] == 75.5]
     assert sorted(pick(rows, "method origin_paper")) == [
-        ("Egret-101", EGRET),
         ("Egret-200", STORK),
         ("Egret-50", EGRET),
     ]

@@ -42,10 +42,10 @@ def bundle(files):
 
 PAPER = draft("Ours & 80.0 & 95.0", "Other & 70.0 & 90.0")
 SOURCES = {
-    "/e-print/2001.00001": bundle(PAPER),
-    "/e-print/cs/0101001": gzip.compress(PAPER["main.tex"].encode()),
-    "/e-print/2001.00003": b"%PDF-1.5",
-    "/e-print/2001.00004": b"<html>Are you a robot?</html>",
+    "/src/2001.00001": bundle(PAPER),
+    "/src/cs/0101001": gzip.compress(PAPER["main.tex"].encode()),
+    "/src/2001.00003": b"%PDF-1.5",
+    "/src/2001.00004": b"<html>Are you a robot?</html>",
 }
 
 
@@ -60,7 +60,7 @@ def test_arxiv_sources_come_slowly_and_build(service, waits, kg, tmp_path):
         ("saved", "cs_0101001.tex.gz", None),
         ("skipped", None, "arXiv has only a PDF of this paper, and no source."),
         ("failed", None, "the answer is no LaTeX source."),
-        ("failed", None, "the server answered 404."),
+        ("skipped", None, "arXiv has no source under this ID. The paper may have been withdrawn."),
     ]
     # Each pause is three seconds, less the moment since the last answer.
     assert len(waits) == 5 and all(0 < wait <= 3 for wait in waits[1:])

@@ -1,8 +1,9 @@
 import pytest
-from kg.parsing.latex.document import Source
 
 from kg.errors import InputError
 from kg.parsing.latex import bibliography
+from kg.parsing.latex.grids import grids_of
+from kg.parsing.latex.source import Source
 from kg.parsing.latex.text import plain
 from tests.helpers import arxiv
 
@@ -16,7 +17,7 @@ def tabular(*rows):
 
 
 def cells(text, **files):
-    grids = source(text, **files).grids()
+    grids = list(grids_of(source(text, **files)))
     return [[[cell.text for cell in row] for row in grid.rows] for grid in grids]
 
 
@@ -50,7 +51,7 @@ def test_text_is_what_a_reader_sees(written, shown):
 
 
 def test_citations_are_taken_out_and_kept():
-    assert plain(r"Net~\citep[p.~2]{a, b} \citenum{c}") == ("Net", ("a", "b", "c"))
+    assert plain(r"Net~\citep[p.~2]{a, b} \citenum{c}")[:2] == ("Net", ("a", "b", "c"))
 
 
 def test_macros_are_expanded():
@@ -130,7 +131,7 @@ def test_a_cell_knows_its_file_and_line_despite_macros_and_comments():
     main = "\\newcommand{\\two}[1]{\n#1\n}\n% note\n\\iffalse\n\\fi\n\\input{t}\n" + tabular(
         "C & 3"
     )
-    grids = source(main, t="\n" + tabular("A & \\two{\n1}", "B &\n2")).grids()
+    grids = list(grids_of(source(main, t="\n" + tabular("A & \\two{\n1}", "B &\n2"))))
     places = [(c.text, c.place.file, c.place.line) for g in grids for r in g.rows for c in r]
     assert places == [
         ("A", "t.tex", 3),
@@ -146,7 +147,7 @@ def test_each_table_of_a_float_has_its_own_caption():
     one = tabular("A & 1")
     above = f"\\begin{{table}}\\caption{{One}}{one}\\caption{{Two}}{tabular('B & 1')}\\end{{table}}"
     below = f"\\begin{{table}}\n{one}\\caption{{Three}}{one}\\caption{{Four}}\\end{{table}}"
-    grids = list(source(f"\\section{{Trials}}{above}{below}").grids())
+    grids = list(list(grids_of(source(f"\\section{{Trials}}{above}{below}"))))
     assert [grid.caption for grid in grids] == ["One", "Two", "Three", "Four"]
     assert grids[0].headings == ("Trials",)
 
@@ -162,7 +163,7 @@ def test_each_table_of_a_float_has_its_own_caption():
 )
 def test_a_table_that_cannot_be_read_is_a_remark(bad, cause):
     paper = source(f"\n{bad}{tabular('A & 1')}")
-    assert [grid.rows[0][0].text for grid in paper.grids()] == ["A"]
+    assert [grid.rows[0][0].text for grid in list(grids_of(paper))] == ["A"]
     (remark,) = paper.remarks
     assert cause in remark.cause and remark.place.line == 2 and remark.dirty
 

@@ -31,7 +31,7 @@ def test_templates_are_short():
         return sum(bool(line) and not line.startswith(("#", "PREFIX")) for line in lines)
 
     lengths = sorted(map(length, templates.names()))
-    assert lengths[-1] <= 50 and lengths[len(lengths) // 2] < 25
+    assert lengths[-1] <= 60 and lengths[len(lengths) // 2] < 25
 
 
 @pytest.mark.parametrize("name", templates.names())

@@ -6,6 +6,7 @@ import pytest
 
 from kg import templates
 from tests.helpers import pick
+from tests.queries.test_paper_templates import CASES as ON_PAPERS
 from tests.world import BOOKS, OLD, P1, P2, P3, P4, PARAMETERS, SECOND_LINE, TAG
 
 NEW = "https://www.sota2.com/research/paper/new"
@@ -84,6 +85,7 @@ CASES = [
             "Second",
             "https://w3id.org/sotakg/ontology#Paper",
             "2001.00002",
+            "2020-01",
             P2,
             "Second",
             "recorded",
@@ -233,8 +235,8 @@ CASES = [
         "paper title date",
         [
             (P1, "First", "2020-01-01"),
-            (P2, "Second", None),
-            (P3, None, None),
+            (P2, "Second", "2020-01"),
+            (P3, None, "2020-01"),
             (P4, "Fourth", "2022-02-02"),
             (NEW, None, None),
         ],
@@ -280,7 +282,7 @@ CASES = [
         {"benchmark": "Quiz", "metric": "F1"},
         "method value spread role configuration date",
         [
-            ("Oracle", 90, None, "retrained", None, None),
+            ("Oracle", 90, None, "retrained", None, "2020-01"),
             ("Beta", 80, 2, None, FIVE, "2021-01-01"),
             ("Alpha", LONG, None, None, ZERO, "2020-01-01"),
             ("Alpha", 68, None, None, ZERO, "2021-01-01"),
@@ -371,6 +373,6 @@ def test_exact_rows_in_any_order(world, name, parameters, columns, expected):
 
 
 def test_every_template_has_a_case():
-    assert {case[0] for case in CASES + UNORDERED} == {
+    assert {case[0] for case in CASES + UNORDERED + ON_PAPERS} == {
         name for name in templates.names() if "/" not in name
     }

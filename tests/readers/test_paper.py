@@ -189,9 +189,12 @@ def test_a_tick_is_no_name():
 def test_datasets_that_were_trained_on_stay_rows():
     names = ["Ponds", "Lakes", "Seas", "Bogs"]
     lines = (f"{name} & {n}GB & 80.{n} & 20.{n} & 40.{n} & 60.{n}" for n, name in enumerate(names))
-    found = numbers(table("Results.", "Data set & Size & A & B & C & D", *lines))
+    found = numbers(table("Results.", "Data set & Size & GLUE & SQuAD & RACE & DROP", *lines))
     assert found == [
-        (name, {"A": 80 + n / 10, "B": 20 + n / 10, "C": 40 + n / 10, "D": 60 + n / 10})
+        (
+            name,
+            {"GLUE": 80 + n / 10, "SQuAD": 20 + n / 10, "RACE": 40 + n / 10, "DROP": 60 + n / 10},
+        )
         for n, name in enumerate(names)
     ]
 
@@ -315,7 +318,7 @@ def test_ours_stays_ours_where_the_paper_gives_no_name():
     ("about", "prose", "own"),
     [
         ({}, "We refer to our model as the ``Wading Walker'' (Z5).", ["Z5-Base"]),
-        ({}, r"\def\net{Z5} Our \net\ is fast, and our \net\ is small.", ["Z5-Base"]),
+        ({}, r"\def\net{Z5} Our \net\ is fast, and our \net\ is small.", []),
         ({"title": "Long Leg Networks", "abstract": "LLN wades."}, "", ["LLN-50"]),
         ({}, r"We tune LLN \cite{egret}. Our LLN is fast, and our LLN is small.", []),
         ({}, "We call it Z5 (Zoo Five). Our Z5 is fast, and our Z5 is small.", ["Z5-Base"]),

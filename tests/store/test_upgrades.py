@@ -50,6 +50,20 @@ def test_a_store_of_format_1_answers_and_exports_what_a_fresh_build_does(old_sto
     assert run("diff").exit_code == 0
 
 
+def test_a_store_of_format_2_opens_whole_and_no_correction_moves_to_another_table(kg, tmp_path):
+    with tarfile.open(Path(__file__).parent / "format-2/store.tar.gz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    assert sorted(pick(kg.query("results"), "value method direction")) == [
+        (31.5, "Egret", None),
+        (40.1, "Ibis", None),
+        (71.5, "Egret", None),
+        (77.15, "Egret", "lower"),
+        (80.1, "Ibis", None),
+    ]
+    unmatched = [row for row in kg.audit() if row["rule"] == "unmatched-correction"]
+    assert pick(unmatched, "source line") == [("fixes.toml", 1)]
+
+
 def test_a_build_may_come_first_and_its_diff_is_its_own(old_store, build):
     kg = build({"new.csv": table("A,1")})
     assert (len(kg.sources()), pick(kg.diff(), "change method")) == (12, [("added", "A")])

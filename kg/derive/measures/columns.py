@@ -116,6 +116,8 @@ class _Table:
         for share in shares:
             for entry, cell in self.scores[share.metric].values():
                 parts[self._row(entry)].append((entry, cell))
+        if len(parts) > 1 and self._is_a_board_of_its_own():
+            parts = {((), False): [score for scores in parts.values() for score in scores]}
         if not parts and "page" not in self.kinds and self.setting.task:
             parts[(), False] = []
         elif not parts:
@@ -144,6 +146,12 @@ class _Table:
                 has_a_twin=self.headers[header] > 1,
                 conditions="; ".join(read(header).names("condition")),
             )
+
+    def _is_a_board_of_its_own(self) -> bool:
+        """A user's board on a dataset of their own keeps its rows together, with their settings."""
+        task, datasets = self.setting.task, self.setting.datasets
+        name = named_by(self.setting.dataset or "", datasets, task)[0]
+        return bool(task) and not self.is_measured and not datasets.get(name)
 
     def _shares_of(self, shares: list[Share], scores: Scores, is_plain: bool) -> tuple[Share, ...]:
         """A metric with no score at all stays with the plain rows."""

@@ -118,6 +118,11 @@ def board_named(
     (standing, best), *rest = ranked
     if any(its == standing and 2 * other.size >= best.size for its, other in rest):
         return None
+    if any(
+        its[:2] == standing[:2] and set(other.dataset).isdisjoint(best.dataset)
+        for its, other in rest
+    ):
+        return None
     return Fit(best, standing[2] == len(best.task))
 
 
@@ -142,6 +147,9 @@ def _is_its_subset(header: set[str], metric: set[str]) -> bool:
 
 def _is_compatible(listed: Listed, column: Column, verdict: Verdict) -> bool:
     ours, theirs = verdict.measure, listed.measure
+    in_the_caption = {c.value for c in column.clues if (c.part, c.source) == ("dataset", "caption")}
+    if ours.parent != theirs.parent and {ours.parent, theirs.parent} <= in_the_caption:
+        return False
     split = verdict.chosen.get("split")
     if split and split.source != "usual" and ours.split != (theirs.split or "test"):
         return False

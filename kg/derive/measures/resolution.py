@@ -56,6 +56,9 @@ def measures_of(columns: Sequence[Column], facts: Facts) -> list[Measured]:
             found[at] = _as_a_cost(one, beside[one.column.rows], facts, datasets)
         elif datasets.get(one.measure.parent) and not one.measure.metric:
             found[at] = _as_some_score(one, beside[one.column.rows])
+        elif not one.measure.dataset and one.measure.metric and not one.column.left_over:
+            clues = tuple(_dataset_beside(beside[one.column.rows]))
+            found[at] = _measured(columns[at], clues, facts, datasets) if clues else one
         elif not one.measure.metric:
             clues = tuple(_metric_beside(beside[one.column.rows]))
             found[at] = _measured(columns[at], clues, facts, datasets) if clues else one
@@ -113,7 +116,7 @@ def _on_named_boards(
         is_settled = is_settled and bool(datasets.get(one.measure.parent) or one.agrees_with)
         if not fit:
             yield one
-        elif is_settled:
+        elif is_settled and not _has_a_longer_name(fit.listed, one, datasets):
             is_same = fit.is_of_its_task and fit.listed.measure == one.measure
             yield replace(one, named_board=fit.listed.column) if is_same else one
         else:
@@ -124,6 +127,12 @@ def _on_named_boards(
             yield replace(one, measure=measure, reason=reason, **sure)
 
 
+def _has_a_longer_name(board: listed.Listed, one: Measured, datasets: Datasets) -> bool:
+    """A board may be on one edition of a known dataset, as "MUSE-Books Harry Potter v1.0" is."""
+    is_an_edition = board.dataset[0] == f"dataset {one.measure.parent}" and len(board.dataset) > 2
+    return is_an_edition and not datasets.get(board.measure.parent)
+
+
 def _beside(found: Sequence[Measured]) -> dict[str, list[Measure]]:
     """For each set of a table's rows, the measures of their quality that are sure."""
     measures = defaultdict(list)
@@ -131,6 +140,12 @@ def _beside(found: Sequence[Measured]) -> dict[str, list[Measure]]:
         if one.is_placed and not one.needs_a_peer and not is_cost(one.column.shares[0].name):
             measures[one.column.rows].append(one.measure)
     return measures
+
+
+def _dataset_beside(measures: Sequence[Measure]) -> Iterator[Clue]:
+    """A header that names only a metric is of the dataset that all the other columns are of."""
+    if len({replace(one, metric=None) for one in measures}) == 1 and not measures[0].protocols:
+        yield Clue("dataset", measures[0].dataset or "", "neighbours")
 
 
 def _metric_beside(measures: Sequence[Measure]) -> Iterator[Clue]:

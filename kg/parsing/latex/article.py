@@ -40,10 +40,12 @@ def _unread_citations(
         return
     absent = [f"{stem}.bib" for stem in _stems(source.text) if f"{stem}.bib" not in bibtex]
     if absent and not entries:
-        cause = f"the bibliography {', '.join(absent)} was not read; put the file itself in the paper's folder"
+        cause = f"the bibliography {', '.join(absent)} was not read"
+        cause += "; put the file itself in the paper's folder"
     else:
         more = f" and {len(missing) - 3} more" * (len(missing) > 3)
-        cause = f"the bibliography has no entry that can be read for {', '.join(list(missing)[:3])}{more}"
+        keys = ", ".join(list(missing)[:3])
+        cause = f"the bibliography has no entry that can be read for {keys}{more}"
     yield Remark(cause, next(iter(missing.values())), dirty=not entries)
 
 

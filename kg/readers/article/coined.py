@@ -49,7 +49,8 @@ _APPOSED = re.compile(
 )
 _BRACKETED = re.compile(rf" \(({WORD})\)")
 _CALLING = re.compile(
-    r"\b(?:[Ww]e (?:will |shall )?(?:call|name|term|dub|refer to)(?:e?d)?"
+    r"\b(?:[Ww]e (?:will |shall )?refer to(?: [a-z-]+){0,6}? as"
+    r"|[Ww]e (?:will |shall )?(?:call|name|term|dub)(?:e?d)?"
     r"(?: (?:it|them|(?:this|these|our|the (?:result|propos|new)\w*)(?: [a-z-]+){0,5}?))?(?: as)?"
     r"|(?P<passive>named|dubbed|termed|coined|called|referred to as))(?: as)?(?: (?:the|an?))?,? "
 )

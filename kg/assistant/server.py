@@ -1,0 +1,54 @@
+"""The server on standard input and output."""
+
+import re
+import threading
+from collections.abc import Callable
+from functools import wraps
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+
+from kg.api import KnowledgeGraph
+from kg.assistant.answers import Answer
+from kg.assistant.tools import Tools
+from kg.errors import KgError, NotFoundError
+from kg.export import ontology
+from kg.version import VERSION
+
+_INSTRUCTIONS = (
+    "Numbers from machine-learning papers and leaderboards, each with its paper, file and line. "
+    "The paper that reported a number is kept apart from the paper that introduced the method. "
+    "Quote only what a tool gives, and pass on the doubts in its notes."
+)
+_READ_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+
+
+def serve(kg: KnowledgeGraph, timeout: float, memory: int) -> None:
+    server = MCPServer("sotakg", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING")
+    tools, turn = Tools(kg, timeout, memory), threading.Lock()
+    for name in Tools.NAMES:
+        server.tool(annotations=_READ_ONLY)(_guarded(getattr(tools, name), turn))
+
+    @server.resource("kg://ontology", name="ontology", mime_type="text/turtle")
+    def terms() -> str:
+        """The classes and properties of the graph, for writing SPARQL."""
+        return ontology.document("sotakg.ttl").decode()
+
+    server.run()
+
+
+def _guarded(tool: Callable[..., Answer], turn: "threading.Lock") -> Callable[..., Answer]:
+    """Calls take turns, and our errors reach the assistant with something to try."""
+
+    @wraps(tool)
+    def call(**arguments: object) -> Answer:
+        try:
+            with turn:
+                return tool(**arguments)
+        except KgError as error:
+            said = re.sub(r" See `kg [^.]*\.", "", str(error))
+            advice = " Find the name with the search tool." * isinstance(error, NotFoundError)
+            raise ToolError(said + advice) from error
+
+    return call

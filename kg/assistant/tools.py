@@ -1,0 +1,149 @@
+"""The tools. Their docstrings are all that an assistant is told of them."""
+
+import json
+import tempfile
+import threading
+from pathlib import Path
+
+from kg.answers.baselines import BaselineTable
+from kg.api import KnowledgeGraph
+from kg.assistant.answers import MOST_ROWS, Answer, bounded
+from kg.display import bibtex, paper_table
+from kg.errors import QueryError
+from kg.rows import Rows
+from kg.web import protocol
+from kg.web.exchange import PageRequest
+from kg.web.workers import Pool
+
+DRAFT_LIMIT = 2_000_000
+_MOST_NAMES = 30
+_PLACE = "reporting_paper reporting_paper_title attribution source line path"
+_MEASURE = "dataset split protocol"
+
+
+class Tools:
+    """`seconds` and `memory` are the limits of one SPARQL query."""
+
+    NAMES = ("search", "provenance", "leaderboard", "compare", "cite", "table", "check", "sparql")
+
+    def __init__(self, kg: KnowledgeGraph, seconds: float, memory: int) -> None:
+        self._kg, self._seconds = kg, seconds
+        self._pool = Pool(kg._snapshot().folder.path, memory)
+
+    def search(self, text: str, limit: int = 10) -> Answer:
+        """Find datasets, methods, benchmarks, tasks and papers by name, in any spelling.
+
+        Pass a dataset's or benchmark's label on to leaderboard, and a method's to provenance.
+        """
+        return bounded(self._kg.search(text, limit=max(1, limit)), None, limit)
+
+    def leaderboard(
+        self,
+        benchmark: str,
+        metric: str | None = None,
+        protocol: str | None = None,
+        split: str | None = None,
+        published: bool = False,
+        limit: int = 20,
+    ) -> Answer:
+        """Rank the numbers on a dataset, such as "MMLU" or "ImageNet", the best first.
+
+        Each row has the paper that first printed it, with the file (source) and line there. The
+        notes name the other protocols, such as "0-shot", and the other splits and metrics.
+        published leaves out the numbers that no paper reports.
+        """
+        rows = self._kg.leaderboard(
+            benchmark, metric=metric, protocol=protocol, split=split, published=published
+        )
+        columns = f"rank method value_text scaled_value board_metric direction {_MEASURE}"
+        return bounded(rows, f"{columns} conditions role {_PLACE} repeated_by", limit)
+
+    def provenance(self, method: str, benchmark: str | None = None, limit: int = 20) -> Answer:
+        """Give the paper that introduced a method, and each of its numbers with who reported it.
+
+        source and line are the place in the reporting paper. benchmark keeps one dataset's numbers.
+        """
+        rows = self._kg.provenance(method, benchmark=benchmark)
+        origin = "origin_paper origin_paper_title origin_basis"
+        columns = f"method {origin} value_text board_metric {_MEASURE} {_PLACE} first_printed_in"
+        return bounded(rows, columns, limit)
+
+    def compare(self, a: str, b: str, limit: int = 30) -> Answer:
+        """Set two methods side by side on every ranking that they share."""
+        sides = ("value", "reporting_paper", "source", "line")
+        columns = " ".join(f"{name}_{side}" for side in "ab" for name in sides)
+        return bounded(self._kg.compare(a, b), f"benchmark metric protocol ahead {columns}", limit)
+
+    def cite(self, names: list[str]) -> Answer:
+        """Give the paper to cite for each method or dataset, why we think so, and its BibTeX.
+
+        A name with no row has no known origin. Do not guess one.
+        """
+        rows = self._kg.cite(*_few(names))
+        columns = "name paper title origin_reason origin_shown_in origin_source origin_line key"
+        entries = bibtex.entries({row["paper"]: row for row in rows[:MOST_ROWS]})
+        return bounded(rows, columns, MOST_ROWS) | {"bibtex": "\n".join(entries)}
+
+    def table(
+        self,
+        datasets: list[str],
+        methods: list[str] | None = None,
+        protocol: str | None = None,
+        top: int = 10,
+    ) -> Answer:
+        """Make a LaTeX table of baselines, with one column a dataset, and its BibTeX."""
+        rows = self._kg.table(
+            _few(datasets),
+            methods=_few(methods or []),
+            protocol=protocol,
+            top=max(1, min(top, _MOST_NAMES)),
+        )
+        assert isinstance(rows, BaselineTable)
+        scores = Rows(
+            rows.metrics[0], (one for line in rows.lines for one in line.scores if one), rows.notes
+        )
+        written = {"latex": paper_table.latex(rows), "bibtex": bibtex.entries(rows.references)}
+        numbers = bounded(scores, f"method value_text {_MEASURE} {_PLACE}", MOST_ROWS)
+        return numbers | {name: "\n".join(lines) for name, lines in written.items()}
+
+    def check(self, text: str, bibliography: str = "", limit: int = 50) -> Answer:
+        """Check the numbers in a LaTeX draft's tables against the papers that their rows cite.
+
+        text is the draft, and bibliography its .bib file. The verdict is differs, agrees, unknown
+        or own. An unknown number has not been checked. Findings come first.
+        """
+        if len(text) + len(bibliography) > DRAFT_LIMIT:
+            raise QueryError(
+                f"The draft is longer than {DRAFT_LIMIT:,} characters. Send its tables."
+            )
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "given.bib").write_text(bibliography, "utf-8", "replace")
+            cited = "\\bibliography{given}" * bool(bibliography)
+            (draft := Path(folder, "draft.tex")).write_text(cited + text, "utf-8", "replace")
+            rows = self._kg.check(draft)
+        rows.notes[:] = [note.replace(f"{folder}/", "") for note in rows.notes]
+        rows.sort(key=lambda row: (row["verdict"] != "differs", row["citation"] != "other"))
+        columns = "line method metric value_text verdict recorded recorded_in reason unchecked"
+        return bounded(rows, f"{columns} citation origin_paper rank", limit)
+
+    def sparql(self, query: str, limit: int = 50) -> Answer:
+        """Run a read-only SELECT or ASK query. kg: and rdfs: are declared.
+
+        The resource kg://ontology defines the terms. Prefer the other tools where they will do.
+        """
+        asked = PageRequest([("query", query)], "application/sparql-results+json")
+        reply = self._pool.run(protocol.sparql, asked, self._seconds, threading.Event())
+        if "boolean" in (answer := json.loads(reply.body)):
+            return {"answer": answer["boolean"]}
+        names = answer["head"]["vars"]
+        found = (
+            {name: one.get(name, {}).get("value") for name in names}
+            for one in answer["results"]["bindings"]
+        )
+        return bounded(Rows(names, found), None, limit)
+
+
+def _few(names: list[str]) -> list[str]:
+    if len(names) > _MOST_NAMES:
+        raise QueryError(f"Give at most {_MOST_NAMES} names at a time.")
+    return names
