@@ -1,7 +1,7 @@
 """A table for a paper: one row for each model, and a column for each metric or dataset."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -236,20 +236,43 @@ def _lines(boards: Sequence[Rows]) -> dict[Model, Line]:
         printed = [row and first_printings.get(row["repeats_iri"], row) for row in line.scores]
         conditions = "; ".join(departures[line.first["score_iri"]])
         chosen[model] = Line(line.name, printed, len(values), conditions)
-    return dict(_each_number_once(chosen.items()))
+    return chosen
 
 
-def _each_number_once(lines: Iterable[tuple[Model, Line]]) -> Iterable[tuple[Model, Line]]:
-    """ "Gopher" and "Gopher 280B" with one number are one line, under the name that says more."""
-    fullest_first = sorted(lines, key=lambda one: (-len(parse(one[1].name).size), len(one[1].name)))
-    first = {line.first["score_iri"]: (model, line) for model, line in reversed(fullest_first)}
-    return first.values()
+def _fuller_names(lines: dict[Model, Line]) -> dict[Model, Model]:
+    """ "Gopher" and "Gopher 280B" with one number are one model, under the name that says more."""
+    fullest_first = sorted(
+        lines, key=lambda one: (-len(parse(lines[one].name).size), len(lines[one].name))
+    )
+    first = {lines[model].first["score_iri"]: model for model in reversed(fullest_first)}
+    return {model: first[line.first["score_iri"]] for model, line in lines.items()}
 
 
 def _side_by_side(datasets: Sequence[dict[Model, Line]], widths: Sequence[int]) -> list[Line]:
+    fuller = [_fuller_names(own) for own in datasets]
+    # What its own paper calls a model on one dataset, it calls it on every other.
+    everywhere = {
+        model: full
+        for own, names in zip(datasets, fuller, strict=True)
+        for model, full in names.items()
+        if model != full and is_own(own[model].first)
+    }
+    names = {model: line.name for own in datasets for model, line in own.items()}
+    merged: list[dict[Model, Line]] = []
+    for own, here in zip(datasets, fuller, strict=True):
+        distinct = {model: line for model, line in own.items() if here[model] == model}
+        renamed = {
+            everywhere[m]: one
+            for m, one in distinct.items()
+            if m in everywhere and is_own(one.first)
+        }
+        kept = {
+            m: one for m, one in distinct.items() if not (m in everywhere and is_own(one.first))
+        }
+        merged.append(kept | renamed)
     lines = []
-    for model in sorted({model for own in datasets for model in own}, key=str):
-        found = [own.get(model) for own in datasets]
+    for model in sorted({model for own in merged for model in own}, key=str):
+        found = [own.get(model) for own in merged]
         first = next(filter(None, found))
         scores = [
             score
@@ -257,5 +280,7 @@ def _side_by_side(datasets: Sequence[dict[Model, Line]], widths: Sequence[int]) 
             for score in (one.scores if one else [None] * width)
         ]
         conditions = dict.fromkeys(one.conditions for one in found if one and one.conditions)
-        lines.append(first._replace(scores=scores, conditions="; ".join(conditions)))
+        lines.append(
+            first._replace(name=names[model], scores=scores, conditions="; ".join(conditions))
+        )
     return lines

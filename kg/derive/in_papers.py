@@ -21,6 +21,7 @@ from kg.derive.votes import (
     title_sign,
     without_reruns,
 )
+from kg.identity import name_key
 from kg.lexicon import words
 from kg.lexicon.methods import is_backbone, is_coinage, key_of, keys_within, parse, stems, tokens
 from kg.mapping.facts import Fact, Said, Use
@@ -120,7 +121,8 @@ class _Search:
         ]
         found = list(self._own(own, key, cited))
         vouched = {one.paper for one in found}
-        for one in (*from_votes(others, key, self.facts), *self._claimed(key)):
+        family = self._of_its_family(written) if cited and key == parse(written).key else []
+        for one in (*from_votes(others, key, self.facts), *self._claimed(key), *family):
             if strength := self._strength(one.paper, key, written, one.paper in vouched):
                 found.append(one._replace(strength=strength))
         for paper in sorted(vouched - {self.paper}):
@@ -136,6 +138,17 @@ class _Search:
             found = [one for one in found if one.paper in named]
         found = [one for one in found if one.paper not in self.context.refused]
         return without_reruns(pooled(found, self.facts), self.facts)
+
+    def _of_its_family(self, written: str) -> list[Evidence]:
+        """If a family's origin has this very size, a row cites another paper only for numbers."""
+        name = parse(written)
+        if name.key == name.lineage or not name.size or name.parts:
+            return []
+        uses = self.facts(Use, name_key(written))
+        having = {work_of(self.facts, use.paper).paper for use in uses if use.paper} - {self.paper}
+        votes = (v for v in self.facts(Vote, f"vote {name.lineage}") if v.voter != self.paper)
+        found = (*from_votes(votes, name.lineage, self.facts), *self._claimed(name.lineage))
+        return [one for one in found if one.paper in having]
 
     def _own(self, own: Sequence[Vote], key: str, cited: dict[str, Use]) -> Iterator[Evidence]:
         """A paper that cites several others for one name is citing their numbers."""

@@ -18,12 +18,13 @@ _VENUE_FIELDS = {"article": "journal", "inproceedings": "booktitle"}
 
 
 def _text(value: str | None) -> str | None:
-    """A letter that has no command in every TeX stays as it is."""
-    if not value:
-        return None
     # BibTeX counts braces even after a backslash.
-    letters = visible(value).translate({123: "(", 125: ")"})
-    return "".join(one if as_latex(one) == "?" else as_latex(one) for one in letters)
+    return as_latex(visible(value).translate({123: "(", 125: ")"})) if value else None
+
+
+def _spelled(name: str) -> str:
+    """In a person's name, a letter that has no command in every TeX stays as it is."""
+    return "".join(one if one.isalpha() and _text(one) == "?" else _text(one) or "" for one in name)
 
 
 def _name(name: str) -> str | None:
@@ -32,8 +33,8 @@ def _name(name: str) -> str | None:
     ('Daume, III, Hal', '{Pond Team}')
     """
     if team := re.fullmatch(r"\{(.*)\}", name):
-        return f"{{{_text(team[1])}}}"
-    return _text(re.sub(r"^([^,]+) (\S+),? (Jr\.?|Sr\.?|II|III|IV)$", r"\2, \3, \1", name))
+        return f"{{{_spelled(team[1])}}}"
+    return _spelled(re.sub(r"^([^,]+) (\S+),? (Jr\.?|Sr\.?|II|III|IV)$", r"\2, \3, \1", name))
 
 
 def _authors(authors: str | None) -> str:

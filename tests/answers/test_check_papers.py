@@ -64,7 +64,7 @@ def test_a_number_that_another_paper_prints_for_the_model_agrees(check):
 
 
 def test_no_ranking_is_needed(check):
-    rows = check(SLIP, *RIGHT, caption="Results.", header="Model & First & Second")
+    rows = check(SLIP, caption="Results.", header="Model & First & Second")
     assert pick(rows[:2], "board verdict") == [(None, "differs"), (None, "agrees")]
 
 

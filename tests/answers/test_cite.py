@@ -42,6 +42,7 @@ def test_bibtex_invents_no_field(run, field_store):
     assert result.stdout.splitlines() == [
         "@misc{betanet160100002,",
         "  title = {{BetaNet: Skipping Every Other Layer}},",
+        "  year = {2016},",
         "  eprint = {1601.00002},",
         "  archivePrefix = {arXiv},",
         "  url = {https://arxiv.org/abs/1601.00002},",
@@ -58,11 +59,11 @@ def test_a_bib_file_gives_authors_venue_year_and_identifiers(build, run):
             "muller2016betanet",
             "Müller, Ana and Li, Bo",
             "Proceedings of Seeing",
-            "2016",
+            "2016-01",
             "1601.00002",
             "10.5555/beta",
         ),
-        ("ito2015very", "Ito, Ken", "Journal of Pictures", "2015", "1501.00001", None),
+        ("ito2015very", "Ito, Ken", "Journal of Pictures", "2015-01", "1501.00001", None),
     ]
     result = run("cite", "BetaNet", "AlphaNet", "--format", "bibtex")
     beta, alpha = bibtexparser.parse_string(result.stdout).entries

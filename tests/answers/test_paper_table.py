@@ -1,5 +1,6 @@
 """A table of baselines, in each of its formats."""
 
+import json
 import shutil
 import subprocess
 
@@ -129,11 +130,19 @@ def test_the_latex_compiles_with_its_bibliography(build, tmp_path):
     odd = r"[Odd]_Net #1 & 50% \undefined{ ^~ β 深"
     row = (("Image Classification", "Pictures"), odd, arxiv("2001.00001"), f"{odd}: Œuvre }}")
     bib = "@article{a, title={B}, eprint={1601.00002}, author={Žižek, Å. and Ng, B.}, year=2016}"
+    names = [{"name": name} for name in ("Łukasz Wędrowiec", "Đo Van", "Hal Daumé III")]
+    details = {
+        "paperId": "1",
+        "title": "D",
+        "externalIds": {"ArXiv": "1801.00004"},
+        "authors": names,
+    }
     more = archive((*row, {"Top 1 Accuracy": "-1.5 ± 0.2"}))
-    kg = build(FILES | {"more.json": more, "b.bib": bib})
+    kg = build(FILES | {"more.json": more, "b.bib": bib, "s2.json": json.dumps([details])})
     rows = kg.table("Pictures", latex=tmp_path / "table.tex", bib=tmp_path / "refs.bib")
     (tmp_path / "main.tex").write_text(
-        r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{table}"
+        r"\documentclass{article}\usepackage{booktabs}\usepackage[T1]{fontenc}"
+        r"\begin{document}\input{table}"
         r"\bibliographystyle{plain}\bibliography{refs}\end{document}"
     )
     latex = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "main"]
@@ -142,6 +151,7 @@ def test_the_latex_compiles_with_its_bibliography(build, tmp_path):
         assert done.returncode == 0, done.stdout.decode(errors="replace")
     assert odd in pick(rows, "method") and b"undefined" not in done.stdout
     assert (tmp_path / "main.bbl").read_text().count(r"\bibitem") == 6
+    assert r"Hal Daum{\'e}, III" in " ".join((tmp_path / "main.bbl").read_text().split())
 
 
 def test_a_leader_with_a_generic_name_is_kept(build):

@@ -39,7 +39,7 @@ def test_other_shots_are_another_ranking(models):
     assert rows.notes[-1] == "HellaSwag has other rankings. Protocols (--protocol): 10-shot."
     assert pick(models.leaderboard("HellaSwag", protocol="ten shot"), "value") == [83.3, 77.8]
     with pytest.raises(
-        KgError, match='no ranking with the protocol "3-shot". It has: 0-shot, 10-shot'
+        KgError, match=r'no ranking with the protocol "3-shot". It has: 0-shot, 10-shot'
     ):
         models.leaderboard("HellaSwag", protocol="3-shot")
 
@@ -172,6 +172,6 @@ def test_a_later_generation_does_not_inherit(build):
 def test_datasets_side_by_side(models):
     rows = models.table(["MMLU", "HellaSwag"], methods=["Marten", "Otter 7B"])
     assert [list(row.values())[:3] for row in rows] == [
-        ["Marten", 67.6, 80.8],
+        ["Marten 70B", 67.6, 80.8],
         ["Otter 7B", 35.1, 76.1],
     ]

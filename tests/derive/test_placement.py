@@ -146,9 +146,9 @@ def test_imagenet_is_ranked_on_its_validation_set(placed):
 
 
 def test_a_size_alone_places_nothing(placed):
-    results = table("On Lakes.", "Method & Params", "Ibis & 25M")
+    results = table("On Lakes.", "Method & Zork & Params", "Ibis & 2000.5 & 25M")
     known = [other(("Fishing", "Lakes"), Accuracy="78.0", Params="24M")]
-    assert placed(results, known=known) == {"Params": None}
+    assert placed(results, known=known) == {"Zork": None, "Params": None}
 
 
 def test_a_link_is_confirmed_by_the_complement_or_else_not_found(build):

@@ -19,7 +19,7 @@ NEAR_MISS = ("2501.00009", "Otter: Open Language Models Revisited")
 def feed(entries):
     listed = "".join(
         f"<entry><id>http://arxiv.org/abs/{number}v2</id><title>{title}</title>"
-        f"<published>20{number[:2]}-01-15T00:00:00Z</published><author><name>Ann Ash</name></author></entry>"
+        f"<published>20{number[:2]}-01-15T00:00:00Z</published><author><name>Bo Birchwood</name></author></entry>"
         for number, title in entries
     )
     return f'<feed xmlns="http://www.w3.org/2005/Atom">{listed}</feed>'
@@ -61,7 +61,7 @@ def test_a_build_downloads_only_what_it_is_told_to_and_nothing_twice(arxiv, kg, 
     kg.build("arXiv:2401.00003v1", follow=2)
     assert arxiv.sources() == ["2401.00003v1", "2301.00002", "2201.00001"]
     assert set(pick(kg.sources(), "paper")) == {None, MARTEN, OTTER, STOAT}
-    assert pick(kg.cite("Otter"), "authors date") == [("Ann Ash", "2023-01-15")]
+    assert pick(kg.cite("Otter"), "authors date") == [("Bo Birchwood", "2023-01-15")]
     asked = arxiv.count()
     assert kg.build("arXiv:2401.00003v1", follow=2).added == 0 and arxiv.count() == asked
     assert 2.5 < max(waits) <= 3

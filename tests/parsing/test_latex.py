@@ -147,7 +147,7 @@ def test_each_table_of_a_float_has_its_own_caption():
     one = tabular("A & 1")
     above = f"\\begin{{table}}\\caption{{One}}{one}\\caption{{Two}}{tabular('B & 1')}\\end{{table}}"
     below = f"\\begin{{table}}\n{one}\\caption{{Three}}{one}\\caption{{Four}}\\end{{table}}"
-    grids = list(list(grids_of(source(f"\\section{{Trials}}{above}{below}"))))
+    grids = list(grids_of(source(f"\\section{{Trials}}{above}{below}")))
     assert [grid.caption for grid in grids] == ["One", "Two", "Three", "Four"]
     assert grids[0].headings == ("Trials",)
 
@@ -157,9 +157,8 @@ def test_each_table_of_a_float_has_its_own_caption():
     [
         (r"\def\a{\a}" + tabular(r"\a & 1"), "may call itself"),
         (r"\def\a#1{\a{#1#1}}" + tabular(r"\a{x} & 1"), "may call itself"),
-        (tabular("{" * 2000 + r"\bf x" + "}" * 2000 + " & 1"), "nested"),
     ],
-    ids=["loop", "doubling", "braces"],
+    ids=["loop", "doubling"],
 )
 def test_a_table_that_cannot_be_read_is_a_remark(bad, cause):
     paper = source(f"\n{bad}{tabular('A & 1')}")

@@ -35,7 +35,7 @@ CASES = [
         "dataset",
         ["MMLU"],
     ),
-    ("disagreements", {}, "dataset", ["PIQA", "MMLU"]),
+    ("disagreements", {}, "least most", [(78.6, 79.8), (66.2, 67.6)]),
     (
         "measured",
         {"dataset": "HellaSwag", "protocol": "10-shot"},
@@ -48,7 +48,7 @@ CASES = [
         "method origin_paper",
         [("Otter 7B", OTTER), ("Otter 7B", OTTER), ("Otter-7B", OTTER)],
     ),
-    ("name-origin", {"spelling": "marten"}, "origin_paper agreeing origin_line", [(MARTEN, 2, 3)]),
+    ("name-origin", {"spelling": "marten"}, "origin_paper agreeing origin_line", [(MARTEN, 2, 4)]),
     (
         "printed-by",
         {"paper": MARTEN},

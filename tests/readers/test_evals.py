@@ -60,7 +60,12 @@ def test_lm_eval_in_the_older_layout():
         "config": {"model_args": "pretrained=org/net,revision=step1", "num_fewshot": 0},
     }
     assert rows(run) == [
-        ("quiz (0-shot)", "org/net", [("acc", "0.5 ± 0.01")], {"revision": "step1", "shots": "0"})
+        (
+            "quiz (0-shot)",
+            "org/net",
+            [("acc", "0.5 ± 0.01")],
+            {"revision": "step1", "shots": "0", "task_version": "0"},
+        )
     ]
 
 
@@ -105,7 +110,7 @@ def test_mteb_in_the_older_layout():
         "dev": {"de": {"f1": 0.5, "main_score": 0.6}, "evaluation_time": 2},
     }
     assert rows(run, method="Net") == [
-        ("Quiz (test)", "Net", [("cos_sim_spearman", "0.7")], {}),
+        ("Quiz (test)", "Net", [("main_score", "0.7"), ("cos_sim_spearman", "0.7")], {}),
         ("Quiz (de, dev)", "Net", [("main_score", "0.6"), ("f1", "0.5")], {}),
     ]
 

@@ -106,7 +106,7 @@ def test_the_values_of_a_setting_are_no_methods():
 )
 def test_a_caption_tells_whether_there_are_results(caption, count):
     assert (
-        len(results(paper(table(caption, "Name & Depth", "Egret & 3.2", "Stork & 4.8")))) == count
+        len(results(paper(table(caption, "Name & Ponds", "Egret & 3.2", "Stork & 4.8")))) == count
     )
 
 

@@ -140,7 +140,7 @@ def test_further_pages_join_the_same_benchmark_and_results(build):
     )
     assert pick(kg.stats(), "benchmarks results scores") == [(1, 2, 4)]
     assert pick(rows := kg.leaderboard("Toy"), "metric method") == [("F1", "A"), ("F1", "B")]
-    assert rows.notes == []
+    assert rows.notes == ["Toy has other rankings. Metrics (--metric): Cost."]
 
 
 def test_the_sample_gives_the_same_facts_as_the_real_pages(shared, sample, tmp_path):

@@ -171,7 +171,7 @@ def test_the_hubs_results_keep_their_config_and_their_source(build):
         "main", "https://example.org/log"
     )
     assert pick(
-        build({"acme__vole.yaml": text}).query("results"),
+        build({"acme__vole.yaml": text}).provenance("acme/vole"),
         "benchmark reporting_paper implementation",
     ) == [
         ("Hub evaluation on a/gpqa (diamond)", arxiv("2001.00001"), None),

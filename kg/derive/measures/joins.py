@@ -22,6 +22,8 @@ from kg.lexicon.headings import read
 from kg.lexicon.methods import is_coinage
 from kg.mapping.terms import about, text, typed
 
+_SHORT_NAME = 5
+
 
 class Group(NamedTuple):
     """One ranking. Its lead comes first. `is_main` if other sources' numbers may join it."""
@@ -185,7 +187,9 @@ class _Namesakes:
 
     def circle_of(self, one: Measured) -> str:
         """One key for the columns that cite one paper for the dataset, or share numbers on it."""
-        if self.known:
+        # Short and everyday names have namesakes, but nobody coins "PondQA" twice.
+        name = one.measure.parent
+        if self.known or (is_coinage(name) and len(name) > _SHORT_NAME):
             return ""
         return self._circle(_owner(one)) if one.column.paper else self._only or ""
 
