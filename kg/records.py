@@ -11,6 +11,9 @@ from kg.vocab import Direction as Direction
 
 Settings = tuple[tuple[str, str], ...]
 
+# The reason in a correction that is offered for pasting, until its user writes one.
+PLACEHOLDER = "Say what you checked."
+
 
 @dataclass(frozen=True, slots=True)
 class TableOptions:

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import Any
 
+from kg.advice import Advice, Pointer
+
 Row = dict[str, Any]
 
 
@@ -19,14 +21,14 @@ class Topic(Enum):
     OTHER_RANKINGS = auto()
 
 
-class Note(str):
+class Note(Advice):
     """A note that knows its topic. To a caller it is the plain string."""
 
     topic: Topic | None = None
 
     @classmethod
-    def on(cls, topic: Topic, text: str) -> "Note":
-        note = cls(text)
+    def on(cls, topic: Topic, *parts: str | Pointer) -> "Note":
+        note = cls(*parts)
         note.topic = topic
         return note
 

@@ -29,6 +29,8 @@ _KEYWORDS = (
     "STRAFTER STRBEFORE STRDT STRENDS STRLANG STRLEN STRSTARTS STRUUID SUBJECT SUBSTR SUM "
     "TIMEZONE TRIPLE TRUE TZ UCASE UNDEF UNION URI UUID VALUES VERSION WHERE YEAR "
 ).split()
+# What other languages and word processors write, and what SPARQL has for it.
+_ELSEWHERE = {"==": "=", "AND": "&&", "OR": "||"} | dict.fromkeys("“”‘’", "a straight quote")
 _TOKEN = r"[?$]?[\w:]+|\S"
 _DATA = r"(?i)(?<![\w?$:.-])VALUES[\s\w?$()]{1,1000}+\{[^{}]*+\}"
 _POSITION = r"error at (\d+):(\d+)\S*\s*(.*)"
@@ -116,7 +118,9 @@ def _cause(said: str, bare: str) -> str:
     if word := _unknown_word(bare):
         import difflib
 
-        near = difflib.get_close_matches(word[0].upper(), _KEYWORDS, 1, 0.7)
+        if word[0].upper() in _ELSEWHERE:
+            return f'"{word[0]}" is not SPARQL; write {_ELSEWHERE[word[0].upper()]}'
+        near = difflib.get_close_matches(word[0].upper(), _KEYWORDS, 1, 0.7) * (len(word[0]) > 3)
         return f'"{word[0]}" is no keyword' + (f"; did you mean {near[0]}?" if near else "")
     for opening, closing in ("()", "[]", "{}"):
         if excess := bare.count(opening) - bare.count(closing):
@@ -127,7 +131,7 @@ def _cause(said: str, bare: str) -> str:
 
 
 def _unknown_word(bare: str) -> re.Match[str] | None:
-    found = re.finditer(r"(?<![\w?$:.@%\\-])[A-Za-z]\w*(?![\w:.-])", bare)
+    found = re.finditer(r"==|[“”‘’]|(?<![\w?$:.@%\\-])[A-Za-z]\w*(?![\w:.-])", bare)
     return next((word for word in found if word[0].upper() not in _KEYWORDS), None)
 
 

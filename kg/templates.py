@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
+from kg.advice import Advice, Pointer, Target, see
 from kg.errors import NotFoundError, QueryError
 from kg.identity import name_key, text
 from kg.rows import Rows
@@ -116,7 +117,8 @@ class Template:
                 end = token.end()
             elif parameter.required:
                 name = parameter.name
-                raise QueryError(f'{self.name} needs the parameter "{name}": -p {name}=VALUE.')
+                said = f'{self.name} needs the parameter "{name}": '
+                raise QueryError(Advice(said, Pointer(Target.PARAMETER, name), "."))
         # With its parameter absent this binds nothing, but Virtuoso would then match nothing.
         return _UNUSED_KEY.sub(lambda found: found[1] or "", "".join(pieces) + self.text[end:])
 
@@ -159,7 +161,7 @@ def names() -> list[str]:
 @cache
 def bundled(name: str) -> Template:
     if name not in names():
-        raise NotFoundError(f'No template is named "{name}". See `kg query --list`.')
+        raise NotFoundError(see(f'No template is named "{name}".', Target.ALL_TEMPLATES))
     return Template(name, read_query(os.path.join(_FOLDER, f"{name}.rq")))
 
 

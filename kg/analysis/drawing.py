@@ -18,6 +18,7 @@ from kg.identity import short
 
 NODE_LIMIT = 150
 EDGE_LIMIT = 600
+_PRUNED_TO = 60
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes and dashes differ too.
 BLUE, ORANGE, VERMILION, GREY = "#0072B2", "#E69F00", "#D55E00", "#666666"
 _FONT = {"fontname": "DejaVu Sans,Verdana,sans-serif", "fontsize": "10"}
@@ -76,9 +77,26 @@ def dot(view: nx.Graph[Any]) -> bytes:
     return bytes(graph.to_string().encode())
 
 
+def _fits(view: nx.Graph[Any]) -> bool:
+    return len(view) <= NODE_LIMIT and view.number_of_edges() <= EDGE_LIMIT
+
+
+def prune(view: nx.Graph[Any]) -> None:
+    """Cut a neighbourhood that is too large down to its nearest and best connected nodes."""
+    steps = nx.get_node_attributes(view, "steps")
+    if not steps or _fits(view):
+        return
+    order = sorted(view, key=lambda node: (steps[node], -view.degree(node), node))
+    view.remove_nodes_from(order[_PRUNED_TO:])
+    while not _fits(view):
+        view.remove_node(order[len(view) - 1])
+    said = f"Of {len(order):,} nodes, the nearest {len(view)} are drawn. A .graphml file has all."
+    view.graph["note"] = " ".join(filter(None, (view.graph.get("note"), said)))
+
+
 def picture(view: nx.Graph[Any], format: str, link: Callable[[str], str] | None = None) -> bytes:
     """SVG or PNG. `link` gives the address that a node leads to."""
-    if len(view) > NODE_LIMIT or view.number_of_edges() > EDGE_LIMIT:
+    if not _fits(view):
         raise KgError(
             f"{len(view):,} nodes and {view.number_of_edges():,} edges are too many to draw; "
             f"the limits are {NODE_LIMIT} and {EDGE_LIMIT}. Narrow it with --around NAME, a "

@@ -36,6 +36,8 @@ def writer_for(path: str) -> Callable[[nx.Graph[Any]], None]:
             else:
                 from kg.analysis import drawing
 
+                if suffix != ".dot":
+                    drawing.prune(view)
                 out.write(
                     drawing.dot(view) if suffix == ".dot" else drawing.picture(view, suffix[1:])
                 )
@@ -46,5 +48,5 @@ def writer_for(path: str) -> Callable[[nx.Graph[Any]], None]:
 def _fit_for_xml(view: nx.Graph[Any]) -> nx.Graph[Any]:
     copy = view.copy()
     for _, data in copy.nodes(data=True):
-        data.update({name: visible(text) for name, text in data.items()})
+        data.update({name: visible(text) for name, text in data.items() if isinstance(text, str)})
     return copy

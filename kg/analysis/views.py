@@ -28,8 +28,10 @@ def view_of(network: Network, name: str, around: str | None, depth: int) -> nx.G
         if not centre:
             raise QueryError(f'"{around}" is not in the view {name}. Try the view paper-method.')
         steps = nx.bfs_layers(view.to_undirected(as_view=True), centre)
-        near = {node for _, layer in zip(range(depth + 1), steps, strict=False) for node in layer}
+        layers = zip(range(depth + 1), steps, strict=False)
+        near = {node: distance for distance, layer in layers for node in layer}
         view.remove_nodes_from([node for node in view if node not in near])
+        nx.set_node_attributes(view, near, "steps")
     view.graph["name"] = name
     for note in network.notes():
         view.graph["note"] = note

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from kg.advice import Advice, Pointer, Target, see
 from kg.answers import settings
 from kg.answers.cite import incomplete, references
 from kg.answers.doubts import SUSPECT
@@ -70,6 +71,29 @@ def baselines(
         if methods
         else _best(lines, boards, top)
     )
+    table = _set(graph, datasets, lines)
+    if not methods and any(line.first["attribution"] == "zoo" for line in lines):
+        said = "Some rows are a model zoo's checkpoints. Choose with "
+        source, method = (Pointer(Target.OPTION, name) for name in ("source", "method"))
+        table.notes.append(Advice(said, source, " or ", method, "."))
+    table.notes += incomplete(table.references.values())
+    return table
+
+
+def as_listed(graph: Graph, ranking: Rows) -> BaselineTable:
+    """A line for each of a ranking's rows, in its order."""
+    if not ranking:
+        raise QueryError(" ".join(ranking.notes))
+    departures = _departures(ranking)
+    lines = [
+        Line(_name(row), [row], conditions="; ".join(departures[row["score_iri"]]))
+        for row in ranking
+    ]
+    return _set(graph, [[ranking]], lines)
+
+
+def _set(graph: Graph, datasets: Sequence[Sequence[Rows]], lines: list[Line]) -> BaselineTable:
+    boards = [board for own in datasets for board in own]
     are_several = len(datasets) > 1
     headings = [
         _heading(board, len(own) > 1) if are_several else _fullest_name(board)
@@ -102,11 +126,6 @@ def baselines(
             for name, score in zip(names, line.scores, strict=True)
         }
         table.append({"method": line.name} | values | {column: row[column] for column in _ABOUT})
-    if not methods and any(line.first["attribution"] == "zoo" for line in lines):
-        table.notes.append(
-            "Some rows are a model zoo's checkpoints. Choose with --source or --method."
-        )
-    table.notes += incomplete(table.references.values())
     return table
 
 
@@ -146,8 +165,10 @@ def _named(lines: list[Line], methods: Sequence[str], board: str) -> list[Line]:
             near = [one.name for one in alike[:5]] or get_close_matches(
                 name, dict.fromkeys(one.name for one in lines)
             )
-            hint = f"Did you mean: {', '.join(near)}?" if near else "See `kg leaderboard`."
-            raise NotFoundError(f'"{name}" has no number on {board}. {hint}')
+            said = f'"{name}" has no number on {board}.'
+            if near:
+                raise NotFoundError(f"{said} Did you mean: {', '.join(near)}?")
+            raise NotFoundError(see(said, Target.COMMAND, "leaderboard"))
         chosen += [] if line in chosen else [line]
     return chosen
 

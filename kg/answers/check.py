@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from kg.advice import Advice, Pointer, Target
 from kg.answers import citations, placing, resolve
 from kg.answers.leaderboard import Selection, leaderboard
 from kg.answers.printed import Printed, PrintedRow
@@ -59,17 +60,16 @@ def _silences(rows: Rows, drafts: Sequence[Draft], wanted: Counter[Paper]) -> It
         names = ", ".join(draft.file.shown for draft in drafts)
         yield Note.on(Topic.UNREAD, f"{names} has no table of results to check.")
     elif "unknown" in verdicts and not verdicts & {"agrees", "differs"}:
-        advice = (
-            ""
-            if wanted or any(row["board"] for row in rows)
-            else " Name a ranking with --benchmark."
-        )
-        yield Note.on(Topic.UNCHECKED, f"warning: No number could be checked.{advice}")
+        advice = Advice(" Name a ranking with ", Pointer(Target.OPTION, "benchmark"), ".")
+        has_a_lead = wanted or any(row["board"] for row in rows)
+        said = "warning: No number could be checked."
+        yield Note.on(Topic.UNCHECKED, said, "" if has_a_lead else advice)
     if wanted:
         most = wanted.most_common(_PAPERS_NAMED)
         names = ", ".join(f"{_name_of(paper)} ({count})" for paper, count in most)
         more = f" and {len(wanted) - _PAPERS_NAMED} more" * (len(wanted) > _PAPERS_NAMED)
-        yield f"These papers would help, by so many numbers: {names}{more}. --fetch downloads them."
+        said = f"These papers would help, by so many numbers: {names}{more}. "
+        yield Advice(said, Pointer(Target.COMMAND, "check --fetch"), " downloads them.")
 
 
 def _name_of(paper: Paper) -> str:

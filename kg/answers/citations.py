@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 from kg.derive import origins
 from kg.derive.introductions import Strength
 from kg.derive.namesakes import Context, Match, is_on_topic, known_as
-from kg.derive.papers import Work, work_of
+from kg.derive.papers import Work, work_cited_as, work_of
 from kg.derive.rule import Facts
 from kg.identity import name_key
 from kg.lexicon.methods import expansion, named_by_title, parse, points_nowhere, title_words
@@ -50,8 +50,7 @@ def citation_of(facts: Facts, cited: Iterable[str], bibliography: Mapping[str, P
     papers = []
     for iri in cited:
         entry = bibliography.get(iri, Paper(iri))
-        works = [work_of(facts, link) for link in (iri, *entry.same_as)]
-        work = next((work for work in works if work.title), works[0])
+        work = work_cited_as(facts, entry)
         papers.append(Paper(work.paper, entry.title or work.title, entry.date))
     return Citation(tuple(papers))
 

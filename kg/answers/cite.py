@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
+from kg.advice import Advice, Pointer, Target, see
 from kg.answers.provenance import likeliest_first, rows_of, strongest
 from kg.graph import Graph
 from kg.identity import digest, short
@@ -53,10 +54,9 @@ def incomplete(known: Iterable[Row]) -> list[str]:
     """A note if a bibliography of these papers would lack authors."""
     if not (count := sum(not row["authors"] for row in known)):
         return []
-    return [
-        f"No source gives the authors of {count} of the papers cited. "
-        "Build a .bib file that has them, or what `kg fetch --papers` saves."
-    ]
+    said = f"No source gives the authors of {count} of the papers cited. "
+    remedy = "Build a .bib file that has them, or what "
+    return [Advice(said, remedy, Pointer(Target.COMMAND, "fetch --papers"), " saves.")]
 
 
 def cite(graph: Graph, names: Iterable[str]) -> Rows:
@@ -68,7 +68,8 @@ def cite(graph: Graph, names: Iterable[str]) -> Rows:
         found += [(name, paper, shown) for paper, shown in origins.items()]
         notes += rows.notes if rows or not origins else ()
         if rows and not origins:
-            notes.append(f'Nothing shows which paper introduced "{name}". See `kg provenance`.')
+            said = f'Nothing shows which paper introduced "{name}".'
+            notes.append(see(said, Target.COMMAND, "provenance"))
         elif len(origins) > 1:
             notes.append(f'{len(origins)} methods are called "{name}". Choose by the task.')
     known, cited = references(graph, (paper for _, paper, _ in found)), Rows(COLUMNS, notes=notes)

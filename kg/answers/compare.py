@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import product
 
+from kg.advice import Target, see
 from kg.answers import settings
 from kg.answers.doubts import doubts
 from kg.answers.provenance import rows_of
@@ -77,7 +78,8 @@ def compare(graph: Graph, a: str, b: str, variants: bool = False) -> Rows:
     ]
     pairs.notes += doubted[:_DOUBTS_SHOWN]
     if len(doubted) > _DOUBTS_SHOWN:
-        pairs.notes.append(f"And {len(doubted) - _DOUBTS_SHOWN} more doubts; see `kg audit`.")
+        said = f"And {len(doubted) - _DOUBTS_SHOWN} more doubts."
+        pairs.notes.append(see(said, Target.COMMAND, "audit"))
     return pairs
 
 

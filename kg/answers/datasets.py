@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from kg.advice import Advice, Pointer, Target, see
 from kg.errors import NotFoundError
 from kg.graph import Graph
 from kg.identity import mint, name_key, page_iri, unshort
@@ -138,16 +139,17 @@ def _listed(names: Iterable[str]) -> str:
 
 
 def _others(chosen: Row, rows: Sequence[Row], graph: Graph) -> list[str]:
-    said = []
+    said: list[str] = []
     for part, kind in (("protocol", "Protocols"), ("split", "Splits"), ("metric", "Metrics")):
         sizes: Counter[str] = Counter()
         for row in (row for row in rows if row[part] != chosen[part]):
             sizes[row[part] or "none"] += row["scores"]
         if sizes:
-            said.append(f"{kind} (--{part}): {_listed(name for name, _ in sizes.most_common())}.")
+            names = _listed(name for name, _ in sizes.most_common())
+            said.append(Advice(f" {kind} (", Pointer(Target.OPTION, part), f"): {names}."))
     is_apart = (row for row in rows if not row["table_of"] and row["task"] != chosen["task"])
     if tasks := _listed(f'"{row["board"]}"' for row in is_apart):
-        said.append(f"Other tasks: {tasks}.")
+        said.append(f" Other tasks: {tasks}.")
     measure = [chosen[part] for part in ("metric", "split", "protocol")]
     twins = sum(
         [row[part] for part in ("metric", "split", "protocol")] == measure
@@ -155,12 +157,10 @@ def _others(chosen: Row, rows: Sequence[Row], graph: Graph) -> list[str]:
         if row["table_of"] and row is not chosen
     )
     if twins:
-        said.append(
-            f"{twins} more bear this name, but nothing shows that they are of one dataset; "
-            "see `kg query rankings`."
-        )
+        doubt = f" {twins} more bear this name, but nothing shows that they are of one dataset."
+        said.append(see(doubt, Target.TEMPLATE, "rankings"))
     subsets = graph.ask("subsets", whole=mint("concept", phrase_key(chosen["dataset"]), "dataset"))
     if subsets:
-        said.append(f"Subsets: {_listed(row['dataset'].partition(' / ')[2] for row in subsets)}.")
+        said.append(f" Subsets: {_listed(row['dataset'].partition(' / ')[2] for row in subsets)}.")
     opening = f"{chosen['dataset']} has other rankings."
-    return [Note.on(Topic.OTHER_RANKINGS, " ".join((opening, *said)))] if said else []
+    return [Note.on(Topic.OTHER_RANKINGS, opening, *said)] if said else []

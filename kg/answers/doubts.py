@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from itertools import groupby
 
+from kg.advice import Target, see
 from kg.graph import Graph
 from kg.rows import Note, Topic
 
@@ -24,6 +25,6 @@ def doubts(graph: Graph, ranking: str, metrics: Collection[str] | None = None) -
         if rule in _LEADS:
             messages = [row["message"] for row in group]
             more = len(messages) - _SHOWN
-            rest = f" And {more} more; see `kg audit --rule {rule}`." if more > 0 else ""
-            notes.append(Note.on(Topic.DOUBT, _LEADS[rule] + " ".join(messages[:_SHOWN]) + rest))
+            rest = see(f" And {more} more.", Target.AUDIT_RULE, rule) if more > 0 else ""
+            notes.append(Note.on(Topic.DOUBT, _LEADS[rule], " ".join(messages[:_SHOWN]), rest))
     return notes

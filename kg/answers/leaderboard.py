@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from math import inf
 from typing import NamedTuple
 
+from kg.advice import Target, see
 from kg.answers import settings
 from kg.answers.caveats import caveats
 from kg.answers.doubts import doubts
@@ -21,7 +22,7 @@ COLUMNS = (
     "source line path benchmark_iri metric_iri method_iri result_iri evidence_iri attribution "
     "origin_basis family board board_metric cited_paper matches_origin also_in dataset split "
     "protocol ranking scaled_value measure_reason conditions first_printed_in repeated_by "
-    "score_iri repeats_iri task"
+    "score_iri repeats_iri task source_iri"
 ).split()
 # The columns that come from the ranking itself, with their terms.
 _SHARED = {
@@ -136,7 +137,7 @@ def described(graph: Graph, ranking: str) -> Row:
         for row in graph.ask("describe", node=ranking)
     }
     if not said:
-        raise NotFoundError(f"No ranking has the IRI {ranking}. See `kg query rankings`.")
+        raise NotFoundError(see(f"No ranking has the IRI {ranking}.", Target.TEMPLATE, "rankings"))
     return {column: said.get(term) for column, term in _SHARED.items()}
 
 

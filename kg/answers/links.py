@@ -174,7 +174,8 @@ def review(graph: Graph, touched: Collection[str]) -> tuple[list[str], list[str]
     """What a build should note of its new tables and corrections, and what it should warn of."""
     warnings = [
         f"{row['source']}:{row['line']}: {row['message']}"
-        for row in graph.ask("audit/unmatched-correction")
+        for rule in ("unmatched-correction", "broad-correction")
+        for row in graph.ask(f"audit/{rule}")
         if any(fact["value"] in touched for fact in graph.ask("describe", node=row["evidence_iri"]))
     ]
     # A new correction may contradict an old one, and be told at the old one's line.

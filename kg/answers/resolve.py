@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from kg import templates
+from kg.advice import Target, see
 from kg.answers import datasets
 from kg.errors import NotFoundError, QueryError
 from kg.graph import Graph
@@ -83,17 +84,16 @@ def benchmark(graph: Graph, text: str) -> str:
     """An IRI, or words that each occur in the task's or dataset's name."""
     if iri := page_iri(unshort(text.strip(), "sota")):
         if not graph.ask("describe", node=iri):
-            raise NotFoundError(f"No benchmark has the IRI {iri}. See `kg query benchmarks`.")
+            said = f"No benchmark has the IRI {iri}."
+            raise NotFoundError(see(said, Target.TEMPLATE, "benchmarks"))
         return iri
     found = graph.ask("benchmarks-named", name=text) or _however_spelled(graph, text)
     if len(found) != 1 and (main := datasets.main_ranking(graph, text, datasets.Asked())):
         if main.board:
             return main.board
         if not found:
-            raise QueryError(
-                f'Only papers\' tables are on "{text}", so it has no one benchmark. '
-                "See `kg leaderboard` or `kg query rankings`."
-            )
+            said = f'Only papers\' tables are on "{text}", so it has no one benchmark.'
+            raise QueryError(see(said, Target.TEMPLATE, "rankings"))
     found = found or _with_words(graph, name_key(text).split())
     if len(found) == 1:
         return str(found[0]["benchmark_iri"])
@@ -110,7 +110,7 @@ def benchmark(graph: Graph, text: str) -> str:
     )
 
 
-class Target(NamedTuple):
+class ToRank(NamedTuple):
     """What is to be ranked: a ranking, or a benchmark on some metric."""
 
     iri: str
@@ -118,14 +118,14 @@ class Target(NamedTuple):
     notes: list[str]
 
 
-def ranking(graph: Graph, text: str, asked: datasets.Asked, as_recorded: bool = False) -> Target:
+def ranking(graph: Graph, text: str, asked: datasets.Asked, as_recorded: bool = False) -> ToRank:
     """A dataset's name gives its main ranking. Anything else names a benchmark."""
     if not as_recorded and (main := datasets.main_ranking(graph, text, asked)):
-        return Target(main.iri, None, main.notes)
+        return ToRank(main.iri, None, main.notes)
     iri = benchmark(graph, text)
     if asked.protocol or asked.split:
-        return Target(datasets.beside(graph, iri, asked), None, [])
-    return Target(iri, asked.metric, [])
+        return ToRank(datasets.beside(graph, iri, asked), None, [])
+    return ToRank(iri, asked.metric, [])
 
 
 def _by_board(graph: Graph, benchmarks: set[str]) -> list[tuple[int, str, str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from kg.advice import Target, see
 from kg.errors import NotFoundError
 from kg.graph import Graph
 from kg.identity import name_key
@@ -25,6 +26,6 @@ def sources_named(graph: Graph, names: Iterable[str]) -> set[str]:
             or f"/{key}/" in f"{paths.get(row['id'], '').casefold()}/"
         }
         if not meant:
-            raise NotFoundError(f'No source is "{name}". See `kg sources`.')
+            raise NotFoundError(see(f'No source is "{name}".', Target.COMMAND, "sources"))
         found |= meant
     return found

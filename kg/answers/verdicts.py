@@ -26,7 +26,7 @@ _PROTOCOL = re.compile(
     r"|pre.?train|fine.?tun|distill|ablation|re.?implement|reproduc|our (?:run|impl)|\w+.shot"
 )
 _RERUN = re.compile(
-    r"re-?implement|reproduc|re-?(?:ran|run|train|evaluat)|our (?:own )?(?:runs?|impl|eval)"
+    r"re-?impl|repro(?:duc|\b)|re-?(?:ran|run|train|evaluat)|our (?:own )?(?:runs?|impl|eval)"
 )
 _PROTOCOL_SETTING = re.compile(r"crop|\bres\b|resol|(?:image|img|input|test).?size|data|shot|train")
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from kg.assistant.wording import in_words
 from kg.rows import Row, Rows
 
 MOST_ROWS = 100
@@ -18,7 +19,7 @@ def bounded(rows: Rows, columns: str | None, limit: int) -> Answer:
     kept = rows[: max(1, min(limit, MOST_ROWS))]
     answer: Answer = {"rows": [_cells(row, names) for row in kept], "total": len(rows)}
     if rows.notes:
-        answer["notes"] = [_shortened(note) for note in rows.notes[:_NOTES]]
+        answer["notes"] = [_shortened(in_words(note)) for note in rows.notes[:_NOTES]]
     if len(kept) < len(rows):
         answer["cut"] = (
             f"These are the first {len(kept)} of {len(rows):,} rows. "

@@ -1,6 +1,5 @@
 """The server on standard input and output."""
 
-import re
 import threading
 from collections.abc import Callable
 from functools import wraps
@@ -12,6 +11,7 @@ from mcp.types import ToolAnnotations
 from kg.api import KnowledgeGraph
 from kg.assistant.answers import Answer
 from kg.assistant.tools import Tools
+from kg.assistant.wording import TOOLS, in_words
 from kg.errors import KgError, NotFoundError
 from kg.export import ontology
 from kg.version import VERSION
@@ -27,7 +27,7 @@ _READ_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 def serve(kg: KnowledgeGraph, timeout: float, memory: int) -> None:
     server = MCPServer("sotakg", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING")
     tools, turn = Tools(kg, timeout, memory), threading.Lock()
-    for name in Tools.NAMES:
+    for name in TOOLS:
         server.tool(annotations=_READ_ONLY)(_guarded(getattr(tools, name), turn))
 
     @server.resource("kg://ontology", name="ontology", mime_type="text/turtle")
@@ -47,8 +47,7 @@ def _guarded(tool: Callable[..., Answer], turn: "threading.Lock") -> Callable[..
             with turn:
                 return tool(**arguments)
         except KgError as error:
-            said = re.sub(r" See `kg [^.]*\.", "", str(error))
             advice = " Find the name with the search tool." * isinstance(error, NotFoundError)
-            raise ToolError(said + advice) from error
+            raise ToolError(in_words(error) + advice) from error
 
     return call

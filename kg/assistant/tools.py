@@ -8,8 +8,10 @@ from pathlib import Path
 from kg.answers.baselines import BaselineTable
 from kg.api import KnowledgeGraph
 from kg.assistant.answers import MOST_ROWS, Answer, bounded
+from kg.assistant.wording import in_words
 from kg.display import bibtex, paper_table
 from kg.errors import QueryError
+from kg.export.terms import unknown_terms
 from kg.rows import Rows
 from kg.web import protocol
 from kg.web.exchange import PageRequest
@@ -23,8 +25,6 @@ _MEASURE = "dataset split protocol"
 
 class Tools:
     """`seconds` and `memory` are the limits of one SPARQL query."""
-
-    NAMES = ("search", "provenance", "leaderboard", "compare", "cite", "table", "check", "sparql")
 
     def __init__(self, kg: KnowledgeGraph, seconds: float, memory: int) -> None:
         self._kg, self._seconds = kg, seconds
@@ -121,7 +121,7 @@ class Tools:
             cited = "\\bibliography{given}" * bool(bibliography)
             (draft := Path(folder, "draft.tex")).write_text(cited + text, "utf-8", "replace")
             rows = self._kg.check(draft)
-        rows.notes[:] = [note.replace(f"{folder}/", "") for note in rows.notes]
+        rows.notes[:] = [in_words(note).replace(f"{folder}/", "") for note in rows.notes]
         rows.sort(key=lambda row: (row["verdict"] != "differs", row["citation"] != "other"))
         columns = "line method metric value_text verdict recorded recorded_in reason unchecked"
         return bounded(rows, f"{columns} citation origin_paper rank", limit)
@@ -140,7 +140,9 @@ class Tools:
             {name: one.get(name, {}).get("value") for name in names}
             for one in answer["results"]["bindings"]
         )
-        return bounded(Rows(names, found), None, limit)
+        rows = Rows(names, found)
+        rows.notes += [] if rows else unknown_terms(query)
+        return bounded(rows, None, limit)
 
 
 def _few(names: list[str]) -> list[str]:

@@ -65,24 +65,11 @@ def provenance(
     if not rows or output.format or output.columns:
         output.show(rows, _main_columns(templates.bundled("provenance"), rows, output))
         return
-    from kg.answers.provenance import Origin, by_origin
-    from kg.answers.reports import Report, reports_of
-    from kg.answers.scopes import scope_of
     from kg.display.provenance import summary
 
-    say(*(notes := notes_on(rows, Topic.OTHER_NAME)))
-    origins = by_origin(kg.query, method, rows)
-    scope = scope_of(kg._graph(), None, benchmark, whole_dataset=True)
-
-    def reports(origin: Origin) -> list[Report]:
-        return reports_of(
-            kg._graph(),
-            origin.best["method"] if notes else method,
-            origin.paper,
-            scope and scope.rankings,
-        )
-
-    write(summary(origins, kg.query, None if everything or variants else reports))
+    say(*notes_on(rows, Topic.OTHER_NAME))
+    trace = kg._trace(method, rows, benchmark)
+    write(summary(trace.origins, kg.query, None if everything or variants else trace.reports))
 
 
 @click.command()
@@ -253,4 +240,8 @@ def sparql(
             f"Only the whole answer to CONSTRUCT or DESCRIBE can be written as {output.format}."
         )
     else:
+        if not rows:
+            from kg.export.terms import unknown_terms
+
+            rows.notes += unknown_terms(query)
         output.show(rows, more=parts)

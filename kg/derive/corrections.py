@@ -1,11 +1,13 @@
-"""Corrections that are about nothing in the store, or that contradict one another."""
+"""Corrections that match nothing, contradict one another, or take in too much."""
 
 from collections.abc import Iterator
 
 from kg.derive.boards import Member
+from kg.derive.introductions import Claim, Strength
 from kg.derive.papers import work_of
 from kg.derive.rule import Derived, Facts, Rule, finding, fixes
 from kg.identity import name_key, short
+from kg.lexicon.methods import spelling
 from kg.mapping.facts import Fix, Listing, Mention, Row, Use
 
 # The correction that says the opposite of each form of [[different]].
@@ -27,6 +29,22 @@ def derive(correction: str, facts: Facts) -> Derived:
         yield finding("unmatched-correction", correction, min(missing), message, evidence=evidence)
     for name, message in sorted(set(_contradictions(own[0], facts))):
         yield finding("contradictory-correction", correction, name, message, evidence=evidence)
+    if len(papers := _namesakes(own[0], facts)) > 1:
+        name, listed = own[0].things[0], ", ".join(map(short, papers[:4]))
+        message = (
+            f"This [[origin]] takes in every method named {name}, though {len(papers)} papers "
+            f"each have one: {listed}. To mend only one, add task or reported_in."
+        )
+        yield finding("broad-correction", correction, name, message, evidence=evidence)
+
+
+def _namesakes(fix: Fix, facts: Facts) -> list[str]:
+    """The papers with a method of the name, for an [[origin]] that nothing narrows."""
+    if fix.kind != "origin" or any(fix.things[1:]):
+        return []
+    recorded = {work_of(facts, use.origin).paper for use in facts(Use, fix.things[0]) if use.origin}
+    claims = facts(Claim, spelling(fix.things[0]))
+    return sorted(recorded | {one.paper for one in claims if one.strength >= Strength.TITLED})
 
 
 def _contradictions(fix: Fix, facts: Facts) -> Iterator[tuple[str, str]]:

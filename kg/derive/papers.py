@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from kg.derive.rule import Derived, Facts, Rule, connected, fixes, least, not_kept_apart
-from kg.derive.titles import Titled, Twin, fullest
+from kg.derive.titles import Titled, Twin, fullest, marks_of
 from kg.lexicon.papers import LINKS, identifiers, month_of
 from kg.mapping.facts import Fact, Mention, Printed, Said
 from kg.mapping.terms import about, date, link, text
+from kg.records import Paper
 from kg.vocab import ID
 
 # More links than this with one title are a scraper's mistake.
@@ -31,6 +32,16 @@ class Work(Fact, frozen=True):
 
 def work_of(facts: Facts, paper: str) -> Work:
     return next(iter(facts(Work, paper)), None) or Work(paper, (paper,), None, None, None)
+
+
+def work_cited_as(facts: Facts, entry: Paper) -> Work:
+    """The work that a build would join a bibliography's entry to, though no source has it yet."""
+    links = (entry.iri, *entry.same_as)
+    marks = marks_of(links, entry.title, entry.authors)
+    twins = (sorted(twin.paper for twin in facts(Twin, mark)) for mark in marks)
+    alike = (one for found in twins if not _are_several_works([*found, entry.iri]) for one in found)
+    works = [work_of(facts, one) for one in (*links, *alike)]
+    return max(works, key=lambda work: (work.has_text, bool(work.title)))
 
 
 def _preference(paper: str) -> tuple[int, bool, str]:

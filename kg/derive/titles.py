@@ -33,6 +33,18 @@ def fullest(dates: Iterable[str | None]) -> str | None:
     return min(filter(None, dates), key=lambda day: (day[:4], -len(day), day), default=None)
 
 
+def marks_of(links: Iterable[str], title: str | None, authors: str | None) -> list[str]:
+    """What another link must share to be of the same paper."""
+    marks = sorted(
+        {f"{scheme} {name}" for one in links for scheme, name in identifiers(one).items()}
+    )
+    if title and is_specific(title):
+        marks.append(f"title {title_key(title)}")
+    elif title and authors and len(title.split()) > 1:
+        marks.append(f"title {title_key(title)} by {title_key(first_surname(authors))}")
+    return marks
+
+
 def derive(paper: str, facts: Facts) -> Derived:
     mentions, corrections = facts(Mention, paper), fixes(facts, paper, "paper")
     if not (
@@ -45,15 +57,9 @@ def derive(paper: str, facts: Facts) -> Derived:
             support[title_key(mention.title)].append(mention.title)
     title, basis = _best_supported(paper, support, facts)
     links = {paper, *(other for mention in mentions for other in mention.same_as)}
-    marks = sorted(
-        {f"{scheme} {name}" for one in links for scheme, name in identifiers(one).items()}
-    )
-    if title and is_specific(title):
-        marks.append(f"title {title_key(title)}")
     # The longest list is the one with whole first names, and with no "and others".
     authors = max(sorted(mention.authors or "" for mention in mentions), key=len, default=None)
-    if title and authors and not is_specific(title) and len(title.split()) > 1:
-        marks.append(f"title {title_key(title)} by {title_key(first_surname(authors))}")
+    marks = marks_of(links, title, authors)
     yield from ((mark, Twin(paper)) for mark in marks)
     venues = Counter(sorted(mention.venue for mention in mentions if mention.venue))
     venue = venues.most_common(1)[0][0] if venues else None

@@ -32,16 +32,23 @@ def values(table: BaselineTable) -> list[list[tuple[str, bool]]]:
     columns = []
     for at, metric in enumerate(table.metrics):
         scores = [line.scores[at] for line in table.lines]
-        numbers = [score["scaled_value"] for score in scores if score]
+        numbers = [score["scaled_value"] for score in scores if score and _competes(score)]
         best = (
             {"higher": max, "lower": min}[metric["direction"]](numbers, default=None)
             if metric["direction"] and not metric["is_suspect"]
             else None
         )
         columns.append(
-            [(_shown(s), s["scaled_value"] == best) if s else ("", False) for s in scores]
+            [
+                (_shown(s), _competes(s) and s["scaled_value"] == best) if s else ("", False)
+                for s in scores
+            ]
         )
     return [list(row) for row in zip(*columns, strict=True)]
+
+
+def _competes(score: Row) -> bool:
+    return score["scaled_value"] is not None and score["role"] != "reference"
 
 
 def _shown(score: Row) -> str:

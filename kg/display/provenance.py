@@ -9,7 +9,7 @@ from textwrap import shorten
 from kg.answers.provenance import NAME_ONLY, Origin
 from kg.answers.reports import Number, Report
 from kg.answers.settings import in_words
-from kg.display.summaries import how_we_know, paper_name, place
+from kg.display.summaries import how_we_know, known_by_its_methods, paper_name, place
 from kg.display.table import cell, labelled
 from kg.display.text import counted, shown, some
 from kg.identity import ARXIV, short
@@ -64,17 +64,8 @@ class _Summary:
         self.ask, self.reports, self.is_brief = ask, reports, reports is not None
 
     def _paper(self, iri: str | None, title: str | None) -> str:
-        """A paper with no title is known by what it introduced."""
-        names = (
-            [row["method"] for row in self.ask("introduced", paper=iri)]
-            if iri and not title
-            else []
-        )
-        return (
-            f"the paper of {some(names, 2)} ({short(iri)})"
-            if iri and names
-            else paper_name(iri, title)
-        )
+        known = known_by_its_methods(self.ask, iri) if iri and not title else None
+        return paper_name(iri, title or known)
 
     def lines(self, origins: Sequence[Origin]) -> Iterator[str]:
         known = sum(bool(origin.paper) for origin in origins)

@@ -1,12 +1,12 @@
 """Answers that read better as an account than as one table."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 from textwrap import shorten
 
 from kg.display.table import labelled, readable, table
-from kg.display.text import shown
+from kg.display.text import shown, some
 from kg.identity import short
 from kg.rows import Row
 from kg.templates import Template
@@ -20,6 +20,12 @@ def paper_name(iri: str | None, title: str | None) -> str:
     if not iri or (title and iri.startswith(ID)):
         return title or "an unrecorded paper"
     return f"{title} ({short(iri)})" if title else short(iri)
+
+
+def known_by_its_methods(ask: Callable[..., Sequence[Row]], paper: str) -> str | None:
+    """What to call a paper that has no title."""
+    names = [row["method"] for row in ask("introduced", paper=paper)]
+    return f"the paper of {some(names, 2)}" if names else None
 
 
 def place(row: Row) -> str:

@@ -2,12 +2,12 @@
 
 import gzip
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import chain
 from typing import IO, NamedTuple
 
-from pyoxigraph import Store
+from pyoxigraph import NamedNode, Quad, Store
 
 from kg.atomic import replacing
 from kg.errors import KgError
@@ -17,7 +17,10 @@ from kg.vocab import ID, SYNTAXES
 
 
 class Options(NamedTuple):
-    """`around` are the benchmarks and rankings of a slice, or None for the whole graph."""
+    """`around` are the nodes that a slice starts from, or None for the whole graph.
+
+    With `scores`, the slice has no other score.
+    """
 
     around: Collection[str] | None = None
     base: str | None = None
@@ -25,6 +28,7 @@ class Options(NamedTuple):
     void: bool = False
     implied: bool = False
     recorded: bool = False
+    scores: Collection[str] | None = None
 
 
 def syntax_of(path: str | None, asked: str | None) -> str:
@@ -51,6 +55,18 @@ def _rebased(batch: list[bytes], base: str) -> list[bytes]:
     return [iris.replace(old, new) + quote + rest for iris, quote, rest in parts]
 
 
+def _in_the_slice(options: Options) -> Callable[[Quad], bool]:
+    derived = ontology.derived_terms() if options.recorded else ()
+
+    def is_kept(quad: Quad) -> bool:
+        if options.scores is not None and isinstance(quad.object, NamedNode):
+            target = quad.object.value
+            return target in options.scores or not target.startswith(f"{ID}score/")
+        return str(quad.predicate).encode() not in derived
+
+    return is_kept
+
+
 @contextmanager
 def ordered_lines(engine: Store, options: Options) -> Iterator[Iterator[bytes]]:
     base = _base(options.base)
@@ -64,12 +80,7 @@ def ordered_lines(engine: Store, options: Options) -> Iterator[Iterator[bytes]]:
         if options.around is None:
             lines.whole(engine, shaped)
         else:
-            lines.around(
-                engine,
-                options.around,
-                shaped,
-                ontology.derived_terms() if options.recorded else (),
-            )
+            lines.around(engine, options.around, shaped, _in_the_slice(options))
 
     with lines.in_order(produce) as data:
         data = description.described(data, base) if options.void else data

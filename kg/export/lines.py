@@ -3,13 +3,13 @@
 import heapq
 import io
 import tempfile
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import groupby
 from operator import itemgetter
 from typing import IO
 
-from pyoxigraph import DefaultGraph, Literal, NamedNode, RdfFormat, Store
+from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, RdfFormat, Store
 
 from kg.vocab import KG
 
@@ -38,8 +38,10 @@ def whole(engine: Store, take: Take) -> None:
     engine.dump(_LineSink(take), RdfFormat.N_TRIPLES, from_graph=DefaultGraph())  # type: ignore[arg-type]
 
 
-def around(engine: Store, nodes: Iterable[str], take: Take, skipped: Collection[bytes]) -> None:
-    """Some benchmarks and rankings, their results, all that those lead to, and its corrections."""
+def around(
+    engine: Store, nodes: Iterable[str], take: Take, is_kept: Callable[[Quad], bool]
+) -> None:
+    """Some nodes, the results on them, all that those lead to, and its corrections."""
     benchmark, corrects, name_key, same_name = (
         NamedNode(KG + term) for term in ("benchmark", "corrects", "nameKey", "sameNameKey")
     )
@@ -60,8 +62,7 @@ def around(engine: Store, nodes: Iterable[str], take: Take, skipped: Collection[
         if not isinstance(node := waiting.pop(), NamedNode) or node in seen:
             continue
         seen.add(node)
-        quads = list(engine.quads_for_pattern(node, None, None))
-        quads = [quad for quad in quads if str(quad.predicate).encode() not in skipped]
+        quads = list(filter(is_kept, engine.quads_for_pattern(node, None, None)))
         take([f"{quad.triple} .\n".encode() for quad in quads])
         waiting += pointing(corrects, node) if node in corrected else ()
         for quad in quads:

@@ -13,6 +13,7 @@ from kg.parsing.content import MIB, read_text
 from kg.parsing.dates import clear_date
 from kg.readers import Opening
 from kg.records import (
+    PLACEHOLDER,
     BenchmarkCorrection,
     Claim,
     Correction,
@@ -27,6 +28,7 @@ from kg.records import (
     OriginCorrection,
     PaperCorrection,
     Place,
+    Remark,
     RoleCorrection,
 )
 
@@ -204,7 +206,9 @@ def read(source: Input) -> Document:
                 corrections.append(_correction(kind.lower(), table, place))
             except InputError as error:
                 raise InputError(str(error), place.line) from error
-    return Document(corrections=_closed(corrections))
+    said = "this correction still has the offered reason. Say in its place what you checked."
+    remarks = tuple(Remark(said, one.place) for one in corrections if one.reason == PLACEHOLDER)
+    return Document(corrections=_closed(corrections), remarks=remarks)
 
 
 def _correction(kind: str, table: object, place: Place) -> Correction:

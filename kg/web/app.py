@@ -122,7 +122,7 @@ async def _failure(request: Request, error: Exception) -> Response:
         status, message, headers = getattr(error, "status", 500), str(error), None
     plain = Reply(f"{visible(message)}\n".encode(), status=status)
     response = _response(
-        render.html("error", status=status, code=status, message=message)
+        render.html("error", None, status=status, code=status, message=message)
         if _wants_page(request)
         else plain
     )
@@ -171,7 +171,7 @@ def application(pool: Pool, timeout: float, local: bool, origins: Sequence[str])
             if isinstance(outcome, Reply):
                 return _response(outcome)
             if job is pages.query and outcome.status >= 500:
-                return _response(pages.query_form(asked, None, str(outcome), outcome.status))
+                return _response(pages.query_form(None, asked, None, str(outcome), outcome.status))
             raise outcome
 
         return handle

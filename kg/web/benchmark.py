@@ -26,6 +26,7 @@ def page(served: ServedGraph, asked: PageRequest, iri: str, said: Properties) ->
     ]
     return html(
         "benchmark",
+        served,
         iri=iri,
         name=said["prefLabel"][0],
         description=min(said["description"], default=None),
@@ -43,7 +44,6 @@ def page(served: ServedGraph, asked: PageRequest, iri: str, said: Properties) ->
             for row in parts
             if row["basis"]
         ],
-        sources=graph.ask("board-sources", benchmark=iri) if not is_table else [],
         findings=served.findings_on(iri),
         **shown,
     )

@@ -56,7 +56,7 @@ def page(served: ServedGraph, iri: str, said: Properties) -> Reply:
         min(said[name], default="") for name in ("source", "line", "path", "importedFile")
     )
     source = _kept(served, source_id := source_iri.rpartition("/")[2])
-    stated = served.graph.ask("evidence", node=iri)
+    stated = served.kg.query("evidence", node=iri)
     if line:
         content = source.imports.get(file, source.content)
         text = read_text(content, 128 * MIB, source.options.encoding, errors="replace")
@@ -74,6 +74,7 @@ def page(served: ServedGraph, iri: str, said: Properties) -> Reply:
     ]
     return html(
         "evidence",
+        served,
         name=file or source.name,
         file=file,
         source=source_iri,

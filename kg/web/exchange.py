@@ -1,7 +1,6 @@
 """What passes between the server and a worker, and what a worker keeps between requests."""
 
 import io
-import re
 from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar, cast
@@ -9,7 +8,7 @@ from typing import NamedTuple, TypeVar, cast
 import mimeparse
 
 from kg.answers.audit import audit
-from kg.answers.search import Index
+from kg.api import KnowledgeGraph
 from kg.errors import KgError
 from kg.rows import Row, Rows
 from kg.store.snapshot import Snapshot
@@ -90,19 +89,19 @@ class Body(io.BytesIO):
 
 
 class ServedGraph:
-    """One generation of the graph, with the answers that are the same for every visitor."""
+    """One generation of the graph, with the answers that are the same for every visitor.
+
+    Questions go to `kg`, as those of the command line do. `graph` is for a node's own triples.
+    """
 
     def __init__(self, graph: Snapshot) -> None:
         self.graph = graph
+        self.kg = KnowledgeGraph._pinned_to(graph)
         self._remembered: dict[Hashable, object] = {}
 
     @cached_property
-    def index(self) -> Index:
-        return Index.of(self.graph, self.benchmarks)
-
-    @cached_property
     def findings(self) -> Rows:
-        return audit(self.graph)
+        return self.kg.audit()
 
     def findings_on(self, benchmark: str) -> Rows:
         key = ("findings", benchmark)
@@ -110,23 +109,35 @@ class ServedGraph:
 
     @cached_property
     def stats(self) -> Row:
-        return self.graph.ask("stats")[0]
+        return self.kg.stats()[0]
 
     @cached_property
     def benchmarks(self) -> Rows:
         """The largest first."""
-        rows = self.graph.ask("benchmarks")
+        rows = self.kg.query("benchmarks")
         rows.sort(key=lambda row: -row["results"])
         return rows
 
     @cached_property
+    def boards(self) -> list[Row]:
+        """The benchmarks as every list shows them: with the size of the ranking that opens."""
+        sizes = {row["benchmark_iri"]: row for row in self.kg.query("board-sizes")}
+        empty = {"rows": 0, "rankings": 0}
+        rows = [row | empty | sizes.get(row["benchmark_iri"], {}) for row in self.benchmarks]
+        return sorted(rows, key=lambda row: -row["rows"])
+
+    @cached_property
+    def datasets(self) -> Rows:
+        return self.kg.query("datasets")
+
+    @cached_property
     def tasks(self) -> Rows:
-        return self.graph.ask("tasks")
+        return self.kg.query("tasks")
 
     @cached_property
     def most_reused(self) -> list[Row]:
-        rows = [row for row in self.graph.ask("origin-reuse")[:10] if row["reused_by"]]
-        return [row | self.graph.ask("introduced", paper=row["paper"])[0] for row in rows]
+        rows = [row for row in self.kg.query("origin-reuse")[:10] if row["reused_by"]]
+        return [row | self.kg.query("introduced", paper=row["paper"])[0] for row in rows]
 
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
         """A costly answer that a visitor will page through. The last few are kept."""
@@ -135,13 +146,6 @@ class ServedGraph:
                 del self._remembered[next(iter(self._remembered))]
             self._remembered[key] = make()
         return cast(T, self._remembered[key])
-
-
-def for_the_web(message: str) -> str:
-    """A message with routes in place of its advice for the command line."""
-    message = re.sub(r"-p (\w+)=VALUE", r"?\1=VALUE", message.replace("`kg query --list`", "/api"))
-    message = re.sub(r"`kg audit --rule ([\w-]+)`", r"/audit?rule=\1", message)
-    return re.sub(r"`kg (?:query )?(benchmarks|sources)`", r"/api/\1", message)
 
 
 Job = Callable[[ServedGraph, PageRequest], Reply]

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date
-from itertools import pairwise
+from math import ceil, inf
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -19,12 +19,16 @@ from kg.identity import short
 from kg.rows import Row
 from kg.web.render import node_url
 
-_BARS = 20
+_BARS, _YEARS = 20, 7
+# Bars look alike once the least is this share of the greatest.
+_CLOSE = 0.75
+# In per cent of a chart: the width of a mark, and the height that a name needs.
+_MARK, _LINE_HEIGHT = 2.5, 8
 _ORIGINS, _REPORTERS, _SIBLINGS = 4, 8, 4
 
 
 class Bar(NamedTuple):
-    """`start` and `length` are percentages of the chart's width. Every bar begins at zero."""
+    """`start` and `length` are percentages of the chart's width."""
 
     row: Row
     name: str
@@ -32,27 +36,47 @@ class Bar(NamedTuple):
     length: float
 
 
-def bars(rows: Sequence[Row]) -> list[Bar]:
+class Chart(NamedTuple):
+    """Bars begin at zero. Values too close for that are marks on the `scale` between them."""
+
+    bars: list[Bar]
+    scale: tuple[float, float] | None
+
+
+def chart(rows: Sequence[Row]) -> Chart:
     drawn = [row for row in rows if row["scaled_value"] is not None][:_BARS]
-    values = [0, *(row["scaled_value"] for row in drawn)]
-    low, span = min(values), max(values) - min(values) or 1
-    return [
-        Bar(
-            row,
-            settings.told_apart(row, drawn),
-            round((min(row["scaled_value"], 0) - low) / span * 100, 2),
-            round(abs(row["scaled_value"]) / span * 100, 2),
-        )
-        for row in drawn
-    ]
+    values = [row["scaled_value"] for row in drawn]
+    low, high = min(values, default=0), max(values, default=0)
+    are_close = 0 < _CLOSE * high < low < high
+    if not are_close:
+        low, high = min(low, 0), max(high, 0)
+
+    def bar(row: Row) -> Bar:
+        value, span = row["scaled_value"], high - low or 1
+        if are_close:
+            start, length = (value - low) / span * (100 - _MARK), _MARK
+        else:
+            start, length = (min(value, 0) - low) / span * 100, abs(value) / span * 100
+        return Bar(row, settings.told_apart(row, drawn), round(start, 2), round(length, 2))
+
+    return Chart(list(map(bar, drawn)), (low, high) if are_close else None)
+
+
+class Step(NamedTuple):
+    """A record, at its place in a box of 100 by 100. Only as many are named as have room."""
+
+    row: Row
+    x: float
+    y: float
+    is_named: bool
 
 
 class Progress(NamedTuple):
-    """The rows that set a record, and the points of a line through them in a box of 100 by 100."""
+    """`years` are the places and texts of the marks on the axis of time."""
 
-    records: list[Row]
+    steps: list[Step]
     points: str
-    until: str
+    years: list[tuple[float, int]]
 
 
 def progress(rows: Sequence[Row]) -> Progress | None:
@@ -60,18 +84,21 @@ def progress(rows: Sequence[Row]) -> Progress | None:
     records = record_setters(dated)
     if len({row["date"] for row in records}) < 2:
         return None
-    until = max(row["date"] for row in dated)
-    days = [
-        date.fromisoformat(f"{day}-01-01"[:10]).toordinal()
-        for day in (*(r["date"] for r in records), until)
-    ]
-    xs = [100 * (day - days[0]) / (days[-1] - days[0] or 1) for day in days]
+    start, end = int(records[0]["date"][:4]), int(max(row["date"] for row in dated)[:4]) + 1
     first, last = records[0]["scaled_value"], records[-1]["scaled_value"]
-    ys = [95 - 90 * (row["scaled_value"] - first) / (last - first or 1) for row in records]
-    points = " ".join(
-        f"{a:.1f},{y:.1f} {b:.1f},{y:.1f}" for (a, b), y in zip(pairwise(xs), ys, strict=True)
-    )
-    return Progress(records, points, until)
+    steps: list[Step] = []
+    last_named = -inf
+    for row in reversed(records):
+        day = date.fromisoformat(f"{row['date']}-01-01"[:10])
+        x = 100 * (day.year - start + (day.month - 1) / 12) / (end - start)
+        y = 92 - 82 * (row["scaled_value"] - first) / (last - first or 1)
+        steps.insert(0, Step(row, round(x, 1), round(y, 1), y - last_named >= _LINE_HEIGHT))
+        last_named = y if steps[0].is_named else last_named
+    ends = [*(step.x for step in steps[1:]), 100]
+    points = " ".join(f"{s.x},{s.y} {to},{s.y}" for s, to in zip(steps, ends, strict=True))
+    years = range(start, end, ceil((end - start) / _YEARS))
+    marks = [(round(100 * (year - start) / (end - start), 1), year) for year in years]
+    return Progress(steps, points, marks)
 
 
 def neighbourhood(origins: Sequence[Origin], name: str) -> Markup:

@@ -4,7 +4,6 @@ from collections import Counter
 from itertools import groupby
 
 from kg.answers.cite import reference
-from kg.answers.provenance import by_origin, provenance
 from kg.display.bibtex import entry
 from kg.errors import NotFoundError
 from kg.identity import name_key
@@ -21,11 +20,14 @@ def named(served: ServedGraph, asked: PageRequest) -> Reply:
     return page(served, asked, asked.one("name"))
 
 
-def page(served: ServedGraph, asked: PageRequest, name: str) -> Reply:
+def page(served: ServedGraph, asked: PageRequest, name: str, iri: str | None = None) -> Reply:
+    """`iri` is the method of the row that led here, whose own reason is told first."""
     graph = served.graph
-    if not (rows := served.remembered(("method", name), lambda: provenance(graph, name))):
+    if not (rows := served.remembered(("method", name), lambda: served.kg.provenance(name))):
         raise NotFoundError(" ".join(rows.notes))
-    origins = served.remembered(("origins", name), lambda: by_origin(graph.ask, name, rows))
+    trace = served.remembered(("trace", name), lambda: served.kg._trace(name, rows))
+    origins = trace.origins
+    reports = served.remembered(("reports", name), lambda: list(map(trace.reports, origins[:3])))
     preferred = properties_of(served, origins[0].best["method_iri"])["mainName"]
     own = next((row["method"] for row in rows if name_key(row["method"]) == name_key(name)), None)
     heading = preferred[0] if preferred else own or origins[0].best["method"]
@@ -40,8 +42,11 @@ def page(served: ServedGraph, asked: PageRequest, name: str) -> Reply:
     shown = paged(listed, asked)
     return html(
         "method",
+        served,
         name=heading,
         origins=origins,
+        reports=reports,
+        own=next((row for row in rows if row["method_iri"] == iri and row["origin_paper"]), None),
         in_full=_IN_FULL,
         numbers=numbers,
         bibtex={

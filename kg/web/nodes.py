@@ -40,7 +40,7 @@ def node(served: ServedGraph, asked: PageRequest) -> Reply:
         case "KnownDataset" | "Ranking":
             return dataset.page(served, asked, iri, said)
         case "Method":
-            return method.page(served, asked, said["label"][0])
+            return method.page(served, asked, said["label"][0], iri)
         case "Paper":
             return _paper(served, asked, iri, said)
         case "Evidence":
@@ -56,7 +56,8 @@ def _any_node(
 ) -> Reply:
     quads = served.graph.engine.quads_for_pattern(None, None, NamedNode(iri))
     pointers = defaultdict(list)
-    for quad in islice(quads, _LINKS_SHOWN if kind not in ("Task", "Dataset", "Source") else 0):
+    first = list(islice(quads, 0 if kind in ("Task", "Dataset", "Source") else _LINKS_SHOWN + 1))
+    for quad in first[:_LINKS_SHOWN]:
         if quad.predicate.value != f"{RDF}type" and quad.subject != quad.object:
             pointers[local_name(quad.predicate.value)].append(getattr(quad.subject, "value", ""))
     values = {value for found in (*said.values(), *pointers.values()) for value in found}
@@ -65,11 +66,13 @@ def _any_node(
     }
     return html(
         "node",
+        served,
         iri=iri,
         kind=kind,
         name=names.get(iri) or (said["label"] or [name_of(served, iri)])[0],
         said=said,
         pointers=pointers,
+        has_more=len(first) > _LINKS_SHOWN,
         names=names,
         imports=evidence.imports_of(served, iri) if kind == "Source" else [],
         page=paged(_benchmarks_of(served, iri, kind, said), asked),
@@ -79,19 +82,19 @@ def _any_node(
 def _benchmarks_of(served: ServedGraph, iri: str, kind: str, said: Properties) -> list[Row]:
     """A dataset's benchmarks, or a task's with those of its subtasks, task by task."""
     if kind == "Dataset":
-        return [row for row in served.benchmarks if row["dataset"] in said["label"]]
+        return [row for row in served.boards if row["dataset"] in said["label"]]
     tasks = {iri}
     while kind == "Task" and (
         below := {r["task_iri"] for r in served.tasks if r["parent_iri"] in tasks} - tasks
     ):
         tasks |= below
-    rows = [row for row in served.benchmarks if row["task_iri"] in tasks] if kind == "Task" else []
+    rows = [row for row in served.boards if row["task_iri"] in tasks] if kind == "Task" else []
     return sorted(rows, key=lambda row: (row["task_iri"] != iri, row["task"]))
 
 
 def _introduced(served: ServedGraph, paper: str, rows: Rows) -> list[Row]:
     """A row a name: first those that a source credits to the paper, then the most evaluated."""
-    sizes = {row["method"]: row["results"] for row in served.graph.ask("introduced", paper=paper)}
+    sizes = {row["method"]: row["results"] for row in served.kg.query("introduced", paper=paper)}
     named = defaultdict(list)
     for row in rows:
         if row["relation"] == "introduced":
@@ -111,7 +114,7 @@ def _tables(served: ServedGraph, reports: list[Row]) -> list[Row]:
     for iri in {row["benchmark_iri"] for row in reports if row["attribution"] == "stated"}:
         if (said := properties_of(served, iri))["tableOf"]:
             number = min(said["tableNumber"], default="")
-            columns = served.graph.ask("columns", benchmark=iri)
+            columns = served.kg.query("columns", benchmark=iri)
             caption = min(said["description"], default="")
             tables.append({"iri": iri, "number": number, "caption": caption, "columns": columns})
     return sorted(
@@ -121,15 +124,19 @@ def _tables(served: ServedGraph, reports: list[Row]) -> list[Row]:
 
 def _paper(served: ServedGraph, asked: PageRequest, iri: str, said: Properties) -> Reply:
     graph = served.graph
-    rows = served.remembered(("paper", iri), lambda: graph.ask("paper", paper=iri))
+    rows = served.remembered(("paper", iri), lambda: served.kg.query("paper", paper=iri))
     cited = reference(graph, iri)
     reports = [row for row in rows if row["relation"] == "reports" and row["attribution"] != "zoo"]
     baselines = defaultdict(list)
-    for row in graph.ask("baseline-origins", paper=iri):
-        if row["origin_paper"]:
-            baselines[row["origin_paper"], row["origin_paper_title"]].append(row)
+    compared = served.kg.query("baseline-origins", paper=iri)
+    for row in sorted(compared, key=lambda row: not row["origin_paper"]):
+        baselines[row["origin_paper"], row["origin_paper_title"]].append(row)
+    tables = _tables(served, reports)
+    places = {table["iri"]: place for place, table in enumerate(tables)}
+    reports.sort(key=lambda row: places.get(row["benchmark_iri"], len(places)))
     return html(
         "paper",
+        served,
         iri=iri,
         paper=cited,
         bibtex="\n".join(entry(cited)),
@@ -138,9 +145,9 @@ def _paper(served: ServedGraph, asked: PageRequest, iri: str, said: Properties) 
         if said["titleBasis"] != ["best-supported"]
         else [t for t in said["recordedTitle"] if t.casefold() != cited["title"].casefold()],
         introduced=_introduced(served, iri, rows),
-        tables=(tables := _tables(served, reports)),
+        tables=tables,
         short_names={one["iri"]: f"Table {one['number']}" for one in tables if one["number"]},
         baselines=baselines,
-        compared_by=graph.ask("compared-by", paper=iri),
+        compared_by=served.kg.query("compared-by", paper=iri),
         page=paged(reports, asked),
     )

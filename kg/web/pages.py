@@ -12,13 +12,15 @@ from kg.graph import TripleRows
 from kg.identity import is_iri
 from kg.rows import Row, Rows
 from kg.sparql import check
+from kg.vocab import KG
 from kg.web import protocol
-from kg.web.exchange import PageRequest, Reply, ServedGraph, for_the_web
-from kg.web.lookup import kind_of, name_of, pointing
+from kg.web.exchange import PageRequest, Reply, ServedGraph
+from kg.web.lookup import kind_of, name_of, pointing, properties_of
 from kg.web.render import html, paged
+from kg.web.wording import in_words
 
 _NAMES_FOUND = 500
-_TASKS_SHOWN = 9
+_TASKS_SHOWN, _DATASETS_SHOWN = 9, 30
 _EXAMPLE = """SELECT ?method ?origin (COUNT(?result) AS ?results)
 WHERE {
   ?result kg:method ?node .
@@ -31,31 +33,27 @@ LIMIT 20"""
 
 def home(served: ServedGraph, asked: PageRequest) -> Reply:
     # A paper's tables are reached from the paper.
-    listed = [
-        row
-        for row in served.benchmarks
-        if row["dataset"] or row["benchmark"] == row["benchmark_iri"]
-    ]
-    sizes: Counter[str] = Counter()
-    for row in listed:
-        sizes[row["board_iri"]] += row["results"]
     boards = [
-        row | {"results": sizes[row["board_iri"]]}
-        for row in listed
+        row
+        for row in served.boards
         if row["board_iri"] == row["benchmark_iri"]
+        and (row["dataset"] or row["benchmark"] == row["benchmark_iri"])
     ]
-    boards.sort(key=lambda row: -row["results"])
     tasks = defaultdict(list)
     for row in boards:
         tasks[row["task_iri"]].append(row)
     largest = sorted(
         (rows for task, rows in tasks.items() if task),
-        key=lambda rows: -sum(r["results"] for r in rows[:3]),
+        key=lambda rows: -sum(r["rows"] for r in rows[:3]),
     )
     return html(
         "home",
+        served,
         stats=served.stats,
         tasks=largest[:_TASKS_SHOWN],
+        datasets=[row for row in served.datasets if row["rankings"] > row["boards"]][
+            :_DATASETS_SHOWN
+        ],
         reused=served.most_reused,
         page=paged(boards, asked, 25),
     )
@@ -63,7 +61,7 @@ def home(served: ServedGraph, asked: PageRequest) -> Reply:
 
 def search(served: ServedGraph, asked: PageRequest) -> Reply:
     text = asked.one("q")
-    found = served.index.search(text, _NAMES_FOUND)
+    found = served.kg.search(text, limit=_NAMES_FOUND)
     groups: dict[str, list[Row]] = defaultdict(list)
     for row in found:
         # A method's page shows all that bear its name.
@@ -82,6 +80,7 @@ def search(served: ServedGraph, asked: PageRequest) -> Reply:
             }
     return html(
         "search",
+        served,
         text=text,
         notes=found.notes if len(groups) > 1 else [],
         page=paged(list(groups.values()), asked, 50),
@@ -89,7 +88,7 @@ def search(served: ServedGraph, asked: PageRequest) -> Reply:
 
 
 def sources(served: ServedGraph, asked: PageRequest) -> Reply:
-    page = paged(served.graph.ask("sources"), asked)
+    page = paged(served.kg.sources(), asked)
     # A paper's file name says little, and two files may share one, so these show what they hold.
     names = Counter(row["source"] for row in page.rows)
     holds = {
@@ -97,7 +96,7 @@ def sources(served: ServedGraph, asked: PageRequest) -> Reply:
         for row in page.rows
         if names[row["source"]] > 1 or row["kind"] == "paper"
     }
-    return html("sources", page=page, holds=holds)
+    return html("sources", served, page=page, holds=holds)
 
 
 def _largest_in(served: ServedGraph, source: str) -> str:
@@ -111,28 +110,41 @@ def audit(served: ServedGraph, asked: PageRequest) -> Reply:
     chosen, known = asked.one("rule"), rules()
     if chosen and chosen not in known:
         raise NotFoundError(f'No audit rule is named "{chosen}".')
-    listed = [row for row in served.findings if chosen in ("", row["rule"])]
-    counts = Counter(row["rule"] for row in served.findings)
-    return html("audit", rules=known, counts=counts, chosen=chosen, page=paged(listed, asked, 50))
+    text = asked.one("q")
+    listed = [
+        row
+        for row in served.findings
+        if chosen in ("", row["rule"]) and text.casefold() in row["message"].casefold()
+    ]
+    counts, page = Counter(row["rule"] for row in served.findings), paged(listed, asked, 50)
+    metrics = {row["subject_iri"]: _metric_of(served, row["subject_iri"]) for row in page.rows}
+    return html(
+        "audit",
+        served,
+        rules=known,
+        counts=counts,
+        chosen=chosen,
+        text=text,
+        metrics=metrics,
+        page=page,
+    )
+
+
+def _metric_of(served: ServedGraph, subject: str | None) -> str | None:
+    """The metric that a finding is about, if its subject is a metric or a score."""
+    if subject and kind_of(served, subject) == "Score":
+        return properties_of(served, subject)["metric"][0]
+    return subject if subject and kind_of(served, subject) == "Metric" else None
 
 
 def query(served: ServedGraph, asked: PageRequest) -> Reply:
     """The form, with its answer if it was sent, as a page or as a download."""
     if not (text := asked.one("query")):
-        return query_form(asked, None)
+        return query_form(served, asked, None)
     try:
-        check(text)
-        if asked.one("template"):
-            # The text may have been edited, and no longer have the example's parameters.
-            edited = templates.Template("The query", text)
-            given = {
-                name: value for name, value in _given(asked).items() if name in edited.parameters
-            }
-            rows = resolve.ask(served.graph, edited, given)
-        else:
-            rows = served.graph.run(text)
+        rows = _answer(served, asked, text)
     except QueryError as error:
-        return query_form(asked, None, for_the_web(str(error)), 400)
+        return query_form(served, asked, None, in_words(error), 400)
     format = asked.one("format")
     if isinstance(rows, TripleRows) and format == "turtle":
         return protocol.rdf(rows.triples, "text/turtle")._replace(download="answer.ttl")
@@ -141,9 +153,21 @@ def query(served: ServedGraph, asked: PageRequest) -> Reply:
     cells = {
         cell for row in paged(rows, asked).rows for cell in row.values() if isinstance(cell, str)
     }
-    return query_form(
-        asked, rows, nodes={c for c in cells if "://" in c and is_iri(c) and kind_of(served, c)}
-    )
+    iris = {cell for cell in cells if "://" in cell and is_iri(cell)}
+    nodes = {iri for iri in iris if iri.startswith(KG) or kind_of(served, iri)}
+    return query_form(served, asked, rows, nodes=nodes)
+
+
+def _answer(served: ServedGraph, asked: PageRequest, text: str) -> Rows:
+    if not (name := asked.one("template")):
+        return served.kg.sparql(text)
+    if text.split() == templates.bundled(name).text.split():
+        return served.kg.query(name, **_given(asked))
+    # The text has been edited, and may no longer have the example's parameters.
+    check(text)
+    edited = templates.Template("The query", text)
+    given = {name: value for name, value in _given(asked).items() if name in edited.parameters}
+    return resolve.ask(served.graph, edited, given)
 
 
 def _given(asked: PageRequest) -> dict[str, str]:
@@ -151,6 +175,7 @@ def _given(asked: PageRequest) -> dict[str, str]:
 
 
 def query_form(
+    served: ServedGraph | None,
     asked: PageRequest,
     rows: Rows | None,
     problem: str | None = None,
@@ -161,6 +186,7 @@ def query_form(
     example = templates.bundled(name) if (name := asked.one("template")) else None
     return html(
         "query",
+        served,
         status=status,
         text=asked.one("query") or (example.text if example else _EXAMPLE),
         problem=problem,

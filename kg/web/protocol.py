@@ -15,18 +15,17 @@ from pyoxigraph import (
 )
 
 from kg import templates
-from kg.answers import resolve
-from kg.answers.scopes import scope_of
 from kg.display import formats
 from kg.errors import QueryError
-from kg.export.dump import Options, export
 from kg.export.syntaxes import inert, prefixes
 from kg.identity import is_iri, short
 from kg.rows import Rows
 from kg.sparql import check
 from kg.vocab import ID
-from kg.web.exchange import Body, HttpError, PageRequest, Reply, ServedGraph
+from kg.web.exchange import RESULT_LIMIT, Body, HttpError, PageRequest, Reply, ServedGraph
 
+# As Turtle, a statement takes well over a hundred bytes.
+_STATEMENTS_THAT_FIT = RESULT_LIMIT // 100
 _RESULTS = {
     "application/sparql-results+json": QueryResultsFormat.JSON,
     "application/sparql-results+xml": QueryResultsFormat.XML,
@@ -112,19 +111,21 @@ def as_file(rows: Rows, format: str) -> Reply:
 def template(served: ServedGraph, asked: PageRequest) -> Reply:
     if not asked.name:
         return as_file(templates.listing(), "json")
-    return as_file(
-        resolve.ask(served.graph, templates.bundled(asked.name), asked.parameters()), "json"
-    )
+    # Only a bundled one: `query` would also take the path of a file.
+    name = templates.bundled(asked.name).name
+    return as_file(served.kg.query(name, **asked.parameters()), "json")
 
 
 def turtle(served: ServedGraph, asked: PageRequest) -> Reply:
     given = asked.parameters(("task", "benchmark"))
     name = "-".join(re.findall(r"\w+", " ".join(("sotakg", *map(short, given.values())))))[:100]
-    scope = scope_of(served.graph, asked.one("task") or None, asked.one("benchmark") or None)
-    export(
-        served.graph.engine,
-        body := Body(),
-        "turtle",
-        Options(scope and scope.nodes(recorded=False)),
-    )
+    task, benchmark = asked.one("task") or None, asked.one("benchmark") or None
+    if not (task or benchmark) and served.graph.head.statements > _STATEMENTS_THAT_FIT:
+        raise HttpError(
+            422,
+            f"The whole graph is larger than the limit of {RESULT_LIMIT >> 20} MiB. Each ranking's "
+            "page has its own Turtle, and /export?task=NAME gives a task's. Whoever has the store "
+            "can write all of it with `kg export`.",
+        )
+    served.kg.export(body := Body(), format="turtle", task=task, benchmark=benchmark)
     return Reply(body.getvalue(), "text/turtle", download=f"{name}.ttl")

@@ -11,10 +11,12 @@ from kg.answers.links import correction
 from kg.answers.settings import recorded
 from kg.display import provenance, summaries
 from kg.display.text import counted, shown, visible
-from kg.identity import is_iri, short
+from kg.identity import digest, is_iri, short
+from kg.records import PLACEHOLDER
 from kg.version import VERSION
 from kg.vocab import ID
-from kg.web.exchange import PageRequest, Reply, for_the_web
+from kg.web.exchange import PageRequest, Reply, ServedGraph
+from kg.web.wording import in_words
 
 PAGE = 100
 
@@ -47,6 +49,11 @@ def node_url(iri: str) -> str:
     )
 
 
+def _anchor(origin: str | None) -> str:
+    """Where on a method's page the methods of one origin stand."""
+    return f"from-{digest(origin or '', size=4)}"
+
+
 def _is_web_link(value: object) -> bool:
     return isinstance(value, str) and value.startswith(("http://", "https://")) and is_iri(value)
 
@@ -70,16 +77,25 @@ def _environment() -> Environment:
         place=summaries.place,
         summary=provenance.description,
         how_we_know=summaries.how_we_know,
-        for_the_web=for_the_web,
+        in_words=in_words,
+        anchor=_anchor,
         visible=visible,
     )
     environment.tests["web_link"] = _is_web_link
     environment.globals.update(
-        version=VERSION, attributions=provenance.ATTRIBUTIONS, correction=correction
+        version=VERSION,
+        placeholder=PLACEHOLDER,
+        attributions=provenance.ATTRIBUTIONS,
+        correction=correction,
     )
     return environment
 
 
-def html(template: str, /, status: int = 200, **values: object) -> Reply:
-    text = _environment().get_template(f"{template}.html").render(values)
+def html(
+    template: str, served: ServedGraph | None, /, status: int = 200, **values: object
+) -> Reply:
+    def known_as(paper: str) -> str | None:
+        return summaries.known_by_its_methods(served.kg.query, paper) if served else None
+
+    text = _environment().get_template(f"{template}.html").render(values, known_as=known_as)
     return Reply(text.encode(errors="replace"), "text/html", status)

@@ -12,7 +12,8 @@ from multiprocessing.connection import Connection
 from kg.errors import FailedQueryError, KgError, NotFoundError, StoreError
 from kg.store.folder import Folder
 from kg.store.snapshot import latest
-from kg.web.exchange import HttpError, Job, PageRequest, Reply, ServedGraph, for_the_web
+from kg.web.exchange import HttpError, Job, PageRequest, Reply, ServedGraph
+from kg.web.wording import in_words
 
 WORKERS = 8
 _IDLE_SECONDS = 5
@@ -62,7 +63,7 @@ def _outcome(
     except FailedQueryError as error:
         return 500, str(error)
     except KgError as error:
-        return 404 if isinstance(error, NotFoundError) else 400, for_the_web(str(error))
+        return 404 if isinstance(error, NotFoundError) else 400, in_words(error)
 
 
 class _Worker:

@@ -1,0 +1,106 @@
+"""Questions of the graph."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from kg import templates
+from kg.api.opening import Opening, Path, flat
+from kg.rows import Rows
+
+if TYPE_CHECKING:
+    from kg.answers.trace import Trace
+
+
+class Asking(Opening):
+    def query(self, name: Path, /, **parameters: object) -> Rows:
+        """Run a bundled template by its name, or your own by its path."""
+        from kg.answers.resolve import ask
+
+        return ask(self._graph(), templates.load(os.fspath(name)), parameters)
+
+    def sparql(self, text: str, *, allow_service: bool = False) -> Rows:
+        """Run a query. ASK gives a column `ask`; a graph, `subject`, `predicate` and `object`."""
+        from kg.export.terms import unknown_terms
+        from kg.sparql import check
+
+        check(text, allow_service)
+        rows = self._graph().run(text)
+        rows.notes += [] if rows else unknown_terms(text)
+        return rows
+
+    def provenance(
+        self, method: str, *, variants: bool = False, benchmark: str | None = None
+    ) -> Rows:
+        """Every score of every method that bears the name, with its papers and evidence.
+
+        With `variants`, those of the other sizes and spellings in its family too.
+        `benchmark` keeps those on one dataset or benchmark.
+        """
+        from kg.answers.provenance import provenance
+
+        return provenance(self._graph(), method, variants, benchmark)
+
+    def _trace(self, method: str, rows: Rows, benchmark: str | None = None) -> Trace:
+        """The rows of `provenance`, as the terminal and the explorer tell them."""
+        from kg.answers.trace import Trace
+
+        return Trace(self._graph(), method, rows, benchmark)
+
+    def search(self, text: str, *, limit: int = 20) -> Rows:
+        """Methods, benchmarks, tasks and papers that bear the `limit` nearest names."""
+        from kg.answers.search import Index
+
+        return Index.of(self._graph()).search(text, limit)
+
+    def leaderboard(
+        self,
+        benchmark: str,
+        *,
+        metric: str | None = None,
+        where: Mapping[str, object] | None = None,
+        references: bool = True,
+        plot: Path | None = None,
+        source: Path | Iterable[Path] = (),
+        as_recorded: bool = False,
+        protocol: str | None = None,
+        split: str | None = None,
+        published: bool = False,
+        ablations: bool = False,
+        top: int | None = None,
+    ) -> Rows:
+        """Rank the rows that have the settings in `where`, and draw them to `plot` if given.
+
+        `source` keeps the rows of some sources. `as_recorded` joins no other benchmark or metric.
+        A dataset's name gives its main ranking, or that of another `protocol` or `split`.
+        `published` keeps the numbers that papers report, and `top` the best so many.
+        """
+        from kg.answers.asking import Question
+
+        wanted = (where or {}, references, flat([source]), as_recorded, published, ablations, top)
+        rows = Question(self._graph(), protocol, split, *wanted).leaderboard(benchmark, metric)
+        if plot is not None:
+            from kg.analysis.chart import save
+
+            save(rows, os.fspath(plot))
+        return rows
+
+    def compare(self, a: str, b: str, *, variants: bool = False) -> Rows:
+        """Every pair of two methods' scores on a shared metric, the most comparable first."""
+        from kg.answers.compare import compare
+
+        return compare(self._graph(), a, b, variants)
+
+    def audit(self, *rules: str) -> Rows:
+        """The findings of the named rules, or of all."""
+        from kg.answers.audit import audit
+
+        return audit(self._graph(), rules)
+
+    def links(self, *, suggest: bool = False) -> Rows:
+        """What the rules joined, and why. With `suggest`, near misses, each with a correction."""
+        from kg.answers.links import suggestions
+
+        return suggestions(self._graph()) if suggest else self._graph().ask("links")

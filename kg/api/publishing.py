@@ -1,0 +1,85 @@
+"""The graph as RDF: checked, written to a file, or sent to a server."""
+
+from __future__ import annotations
+
+import io
+import os
+from typing import IO, TYPE_CHECKING
+
+from kg.api.opening import Opening, Path
+from kg.errors import LostLedgerError
+from kg.rows import Rows
+from kg.store.snapshot import salvaged
+
+if TYPE_CHECKING:
+    import rdflib
+
+
+class Publishing(Opening):
+    def validate(self) -> Rows:
+        """The graph's violations of the SHACL shapes. No rows means that it conforms."""
+        from kg.export.validation import violations
+
+        return violations(self._snapshot().engine)
+
+    def export(
+        self,
+        target: Path | IO[bytes],
+        *,
+        format: str | None = None,
+        task: str | None = None,
+        benchmark: str | None = None,
+        base: str | None = None,
+        ontology: bool = False,
+        void: bool = False,
+        implied: bool = False,
+        recorded: bool = False,
+    ) -> None:
+        """Write RDF to a path or a binary stream: turtle, ntriples, jsonld or rdfxml.
+
+        With `recorded`, what the rules derived is left out.
+        """
+        from kg.answers.scopes import scope_of
+        from kg.export.dump import Options, export
+
+        try:
+            snapshot = self._snapshot()
+        except LostLedgerError:
+            snapshot = salvaged(self._folder)
+        scope = scope_of(snapshot, task, benchmark)
+        options = Options(scope and scope.nodes(recorded), base, ontology, void, implied, recorded)
+        where = os.fspath(target) if isinstance(target, os.PathLike) else target
+        export(snapshot.engine, where, format, options)
+
+    def _export_ranked(self, rows: Rows, target: IO[bytes]) -> None:
+        """As Turtle, the scores of `leaderboard` and no others, with all that they lead to."""
+        from kg.export.dump import Options, export
+
+        around = {row["result_iri"] for row in rows}
+        options = Options(around, scores={row["score_iri"] for row in rows})
+        export(self._snapshot().engine, target, "turtle", options)
+
+    def to_rdflib(self) -> rdflib.Graph:
+        """The whole graph, in memory."""
+        import rdflib
+
+        from kg.vocab import PREFIXES
+
+        self.export(data := io.BytesIO(), format="ntriples")
+        graph = rdflib.Graph(bind_namespaces="none")
+        for prefix, namespace in PREFIXES.items():
+            graph.bind(prefix, namespace)
+        return graph.parse(data=data.getvalue(), format="nt")
+
+    def push(
+        self,
+        url: str,
+        *,
+        graph: str | None = None,
+        replace: bool = False,
+        query_url: str | None = None,
+    ) -> int:
+        """Publish by the Graph Store Protocol. Returns the number of triples counted there."""
+        from kg.export.push import push
+
+        return push(self._snapshot().engine, url, graph, replace, query_url)

@@ -1,0 +1,70 @@
+"""What a ranking's page offers to filter by, each choice with the number of rows that it keeps."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from kg.answers import settings
+from kg.lexicon.catalogue import condition_named
+from kg.rows import Row, Rows
+from kg.web.exchange import ServedGraph
+
+_SETTINGS_SHOWN = 4
+_VALUES_SHOWN = 100
+_KINDS = {"evaluation-tables": "Papers with Code", "model-index": "Model zoos"}
+
+
+class Choice(NamedTuple):
+    value: str
+    label: str
+    rows: int
+
+
+class Choices(NamedTuple):
+    """The settings that most rows have come first."""
+
+    settings: dict[str, list[Choice]]
+    sources: list[Choice]
+
+    def settings_with(self, chosen: Mapping[str, str]) -> dict[str, list[Choice]]:
+        """The first few, and whatever the visitor has chosen."""
+        shown = dict(list(self.settings.items())[:_SETTINGS_SHOWN])
+        for name, value in chosen.items():
+            known = self.settings.get(name, [])
+            is_known = any(choice.value == value for choice in known)
+            shown[name] = known if is_known else [*known, Choice(value, value, 0)]
+        return shown
+
+
+def of(served: ServedGraph, rows: Rows, is_a_table: bool) -> Choices:
+    sources = served.remembered("sources", served.kg.sources)
+    by_iri = {source["source_iri"]: source for source in sources}
+    papers = {iri for iri, source in by_iri.items() if source["kind"] == "paper"}
+    return Choices(_settings(rows, set() if is_a_table else papers), _sources(rows, by_iri))
+
+
+def _settings(rows: Rows, papers: set[str]) -> dict[str, list[Choice]]:
+    """Outside its own table, a paper's label means something only if it is a known condition."""
+    spellings: dict[str, dict[str, str]] = defaultdict(dict)
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in rows:
+        for name, value in settings.named(row["configuration"]).items():
+            if row["source_iri"] not in papers or condition_named(name):
+                spellings[name].setdefault(settings.value_key(value), value)
+            counts[name][settings.value_key(value)] += 1
+    return {
+        name: sorted(Choice(one, one, counts[name][key]) for key, one in spellings[name].items())
+        for name in sorted(spellings, key=lambda name: (-counts[name].total(), name))
+        if len(spellings[name]) <= _VALUES_SHOWN
+    }
+
+
+def _sources(rows: Rows, sources: Mapping[str, Row]) -> list[Choice]:
+    def named(row: Row) -> tuple[str, str]:
+        source = sources[row["source_iri"]]
+        if source["kind"] in _KINDS:
+            return source["kind"], _KINDS[source["kind"]]
+        remark = " (a model zoo or run)" if row["attribution"] == "zoo" else ""
+        return row["source_iri"], (source["paper_title"] or source["source"]) + remark
+
+    return [Choice(*source, count) for source, count in Counter(map(named, rows)).most_common()]
