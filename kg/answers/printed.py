@@ -10,7 +10,7 @@ from kg.derive.measures.measure import Measure
 from kg.lexicon.aliases import alias_key
 from kg.lexicon.directions import is_cost
 from kg.lexicon.methods import parse, points_nowhere, spelling
-from kg.parsing.precision import agree, significant_digits
+from kg.parsing.precision import agree_on_any_scale, significant_digits
 from kg.records import Result, Score
 from kg.rows import Row
 
@@ -32,8 +32,7 @@ def is_mistyped(a: str, b: str) -> bool:
 
 
 def has_value(row: Row, score: Score) -> bool:
-    is_fraction = min(abs(row["value"]), abs(score.value.number or 0)) <= 1
-    return agree(score.value.text, row["value_text"], rescaled=is_fraction)
+    return agree_on_any_scale(score.value.text, row["value_text"])
 
 
 class PrintedRow:

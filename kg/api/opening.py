@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from kg.errors import KgError, StaleGraphError
 from kg.graph import Graph
@@ -12,10 +12,6 @@ from kg.store.folder import Folder
 from kg.store.head import current
 from kg.store.snapshot import Snapshot, latest
 from kg.watcher import Watcher
-
-if TYPE_CHECKING:
-    pass
-
 
 Path = str | os.PathLike[str]
 

@@ -17,9 +17,16 @@ if TYPE_CHECKING:
 
 class Publishing(Opening):
     def validate(self) -> Rows:
-        """The graph's violations of the SHACL shapes. No rows means that it conforms."""
-        from kg.export.validation import violations
+        """The graph's violations of the SHACL shapes. No rows means that it conforms.
 
+        The store's files are checked first. A damaged graph is made afresh, and a damaged ledger
+        is an error.
+        """
+        from kg.export.validation import violations
+        from kg.store.checkup import check_the_ledger
+
+        check_the_ledger(self._local())
+        self._snapshot().look_for_damage()
         return violations(self._snapshot().engine)
 
     def export(
@@ -49,7 +56,8 @@ class Publishing(Opening):
         scope = scope_of(snapshot, task, benchmark)
         options = Options(scope and scope.nodes(recorded), base, ontology, void, implied, recorded)
         where = os.fspath(target) if isinstance(target, os.PathLike) else target
-        export(snapshot.engine, where, format, options)
+        with snapshot.whole_engine() as engine:
+            export(engine, where, format, options)
 
     def _export_ranked(self, rows: Rows, target: IO[bytes]) -> None:
         """As Turtle, the scores of `leaderboard` and no others, with all that they lead to."""
@@ -82,4 +90,5 @@ class Publishing(Opening):
         """Publish by the Graph Store Protocol. Returns the number of triples counted there."""
         from kg.export.push import push
 
-        return push(self._snapshot().engine, url, graph, replace, query_url)
+        with self._snapshot().whole_engine() as engine:
+            return push(engine, url, graph, replace, query_url)

@@ -4,16 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING
 
 from kg.api.building import Building
 from kg.api.opening import Path, flat
 from kg.atomic import replacing
 from kg.errors import require
 from kg.rows import Row, Rows
-
-if TYPE_CHECKING:
-    pass
 
 
 class Writing(Building):

@@ -78,9 +78,9 @@ def export(kg: KnowledgeGraph, /, output: str | None, **options: Any) -> None:
 @click.command()
 @prints_rows()
 def validate(kg: KnowledgeGraph, output: Output) -> None:
-    """Check the graph against the SHACL shapes.
+    """Check the store's files for damage, and the graph against the SHACL shapes.
 
-    It exits 1 if there is a violation.
+    It exits 1 if there is a violation, or damage that the kept sources cannot mend.
 
     \b
     Example:

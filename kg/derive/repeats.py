@@ -11,7 +11,7 @@ from kg.derive.rule import Derived, Facts, finding
 from kg.lexicon.methods import Name, parse, points_nowhere
 from kg.lexicon.trust import trust_in
 from kg.mapping.terms import about, link, typed
-from kg.parsing.precision import agree
+from kg.parsing.precision import agree, agree_on_any_scale
 
 _MOST_RIVALS = 20
 
@@ -156,7 +156,8 @@ def _against_the_origin(ranking: Ranking, same: list[_Printed], vouched: set[str
 
 def _agree(a: _Printed, b: _Printed) -> bool:
     is_rescaled = a.value != a.scored.cell.value or b.value != b.scored.cell.value
-    return a.value == b.value or agree(a.scored.cell.text, b.scored.cell.text, rescaled=is_rescaled)
+    agrees = agree_on_any_scale if is_rescaled else agree
+    return a.value == b.value or agrees(a.scored.cell.text, b.scored.cell.text)
 
 
 def _two_values(part: Part) -> Derived:

@@ -34,9 +34,26 @@ def agree(a: str, b: str, *, rescaled: bool = False) -> bool:
             if (0 <= value <= 100 and other[0] > 1) or value > 1
         ]
         forms += [(1 - value, step) for value, step in forms if 0 <= value <= 1 and other[0] <= 1]
-    return any(
-        abs(value - other[0]) <= max(step, other[1]) / 2 * (1 + 1e-6) for value, step in forms
-    )
+    return any(_overlap(form, other) for form in forms)
+
+
+def agree_on_any_scale(a: str, b: str) -> bool:
+    """A fraction agrees with its percentage. A single digit agrees only with itself.
+
+    >>> [agree_on_any_scale(a, b) for a, b in [("0.761", "76.1"), ("0.8", "76.1"), ("0", "0.3")]]
+    [True, False, False]
+    """
+    if not (one := printed(a)) or not (other := printed(b)):
+        return False
+    if min(significant_digits(a), significant_digits(b)) < 2:
+        return one[0] == other[0]
+    small, large = sorted((one, other), key=lambda number: abs(number[0]))
+    as_percentage = (small[0] * 100, small[1] * 100)
+    return _overlap(small, large) or (abs(small[0]) <= 1 and _overlap(as_percentage, large))
+
+
+def _overlap(a: tuple[float, float], b: tuple[float, float]) -> bool:
+    return abs(a[0] - b[0]) <= max(a[1], b[1]) / 2 * (1 + 1e-6)
 
 
 def significant_digits(text: str) -> int:

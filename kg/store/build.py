@@ -138,6 +138,8 @@ class _Build:
         )
         if entry is None or entry.key in self.outcomes or ledger.is_unreadable(entry):
             return False
+        if ledger.repair(entry, source):
+            self.report.warnings.append(f"{file.shown}: repaired the store's damaged copy of it")
         if entry.path != path:
             ledger.amend(entry.key, entry._replace(path=path))
         if entry.is_file:

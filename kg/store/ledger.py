@@ -8,6 +8,8 @@ from dataclasses import asdict
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from kg.errors import InputError
+from kg.mapping.statements import content_hash
 from kg.readers import KINDS
 from kg.records import Input, TableOptions
 from kg.store import facts
@@ -63,6 +65,10 @@ class Entry(NamedTuple):
 
 def file_key(path: str | bytes) -> bytes:
     return b"file " + os.fsencode(path)
+
+
+def _files_of(source: Input) -> dict[str, bytes]:
+    return {"": source.content, **source.imports}
 
 
 def _given(options: TableOptions) -> str:
@@ -130,8 +136,30 @@ class Ledger:
             f"INSERT INTO source ({_ENTRY}, options) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (*entry, _given(source.options)),
         )
-        for name, content in {"": source.content, **source.imports}.items():
-            self._run("INSERT INTO file VALUES (?, ?, ?)", (added.lastrowid, name, content))
+        self._keep_files(added.lastrowid, source)
+
+    def _keep_files(self, number: int | None, source: Input) -> None:
+        for name, content in _files_of(source).items():
+            self._run("INSERT INTO file VALUES (?, ?, ?)", (number, name, content))
+
+    def _files(self, entry: Entry) -> dict[str, bytes]:
+        select = f"SELECT name, CAST(content AS BLOB) FROM file WHERE {_ITS}"
+        return dict(self._run(select, (entry.key,)))
+
+    def repair(self, entry: Entry, source: Input) -> bool:
+        """`source` has the entry's hash. Returns whether the kept copy had to be replaced by it."""
+        if self._files(entry) == _files_of(source):
+            return False
+        (number,) = self._run("SELECT id FROM source WHERE key = ?", (entry.key,)).fetchone()
+        self._run("DELETE FROM file WHERE source = ?", (number,))
+        self._keep_files(number, source)
+        return True
+
+    def check(self, *tables: str) -> None:
+        """Raise SQLite's own error if the pages of these tables, or else of any, are damaged."""
+        for which in [f"({table})" for table in tables] or [""]:
+            if (said := self._run(f"PRAGMA integrity_check{which}").fetchone()[0]) != "ok":
+                raise sqlite3.DatabaseError(said.splitlines()[-1])
 
     def options(self, entry: Entry) -> TableOptions:
         (stored,) = self._run("SELECT options FROM source WHERE key = ?", (entry.key,)).fetchone()
@@ -143,8 +171,11 @@ class Ledger:
         return TableOptions(**options)
 
     def kept(self, entry: Entry) -> Input:
-        files = dict(self._run(f"SELECT name, content FROM file WHERE {_ITS}", (entry.key,)))
-        return Input(entry.kind, entry.name, files.pop(""), files, self.options(entry))
+        files = self._files(entry)
+        source = Input(entry.kind, entry.name, files.pop("", b""), files, self.options(entry))
+        if content_hash(source) != entry.hash:
+            raise InputError("the store's copy of it is damaged.")
+        return source
 
     def amend(self, key: bytes, entry: Entry) -> None:
         """Record where a source now lies, or its checksum after a rebuild."""

@@ -19,18 +19,10 @@ def follow_the_project(ledger: Ledger, folder: Folder) -> None:
         path = os.path.normpath(os.path.join(new, os.path.relpath(entry.path, old)))
         # With the old store still there, the whole project was copied.
         was_copied = os.path.exists(old) and entry.path.startswith(os.path.dirname(old) + b"/")
-        if os.path.exists(path) and (
-            not os.path.exists(entry.path) or (was_copied and _is_copy(entry.path, path))
-        ):
+        if os.path.exists(path) and (was_copied or not os.path.exists(entry.path)):
             moved = entry.at(path, ledger.options(entry))
             if moved.key == entry.key or not ledger.by_key(moved.key):
                 ledger.amend(entry.key, moved)
-
-
-def _is_copy(old: bytes, new: bytes) -> bool:
-    import filecmp
-
-    return filecmp.cmp(old, new, shallow=False)
 
 
 def former_selves(ledger: Ledger, hashes: set[str], options: TableOptions) -> list[Entry]:

@@ -26,28 +26,44 @@ _BENCHMARKS_AT_ONCE = 20
 class Snapshot(Graph):
     def __init__(self, folder: Folder, head: Head, generation: int, sealed: bool = True) -> None:
         self.folder = folder
-        self.head = head
+        self.head, self._is_sealed = head, sealed
+        self.is_damaged = False
         self._path = path = folder.generation(generation)
         weakref.finalize(self, os.close, lock(path, fcntl.LOCK_SH))
         if sealed and not seal.holds(path):
             raise OSError("its files are not as they were written")
         self.engine = Store.read_only(path)
 
+    def look_for_damage(self) -> None:
+        """Hashes every file. A damaged graph loses its seal, so that it will be made afresh."""
+        if self._is_sealed and not seal.holds(self._path, thoroughly=True):
+            self.is_damaged = True
+            with suppress(OSError):
+                seal.remove(self._path)
+
+    @contextmanager
+    def whole_engine(self) -> Iterator[Store]:
+        """The engine reports a damaged file as it does any other failure, so we look."""
+        try:
+            yield self.engine
+        except (OSError, RuntimeError) as error:
+            self.look_for_damage()
+            if not self.is_damaged:
+                raise
+            raise StoreError(
+                f"The graph in {self.folder.shown} is damaged. Run the command again, and it "
+                "will be made afresh from the kept sources."
+            ) from error
+
     @contextmanager
     def answering(self, query: str, **dataset: Any) -> Iterator[Answer]:
         """The engine answers lazily, so its errors may come while the answer is read."""
         try:
-            yield self.engine.query(query, prefixes=PREFIXES, **dataset)
+            with self.whole_engine() as engine:
+                yield engine.query(query, prefixes=PREFIXES, **dataset)
         except SyntaxError as error:
             raise syntax_error(query, error) from error
         except (RuntimeError, ValueError, OSError) as error:
-            if isinstance(error, OSError) and not seal.holds(self._path, thoroughly=True):
-                with suppress(OSError):
-                    seal.remove(self._path)
-                raise StoreError(
-                    f"The graph in {self.folder.shown} is damaged. Run the command again, and it "
-                    "will be made afresh from the kept sources."
-                ) from error
             raise FailedQueryError(f"The query failed: {error}") from error
 
     def run(self, query: str) -> Rows:
@@ -95,7 +111,7 @@ def latest(folder: Folder, held: Snapshot | None = None, any_release: bool = Fal
     head = current(folder)
     if head.recipe != recipe.digest() and not (any_release and head.recipe):
         raise StaleGraphError(f"The graph in {folder.shown} was made by another release.")
-    if held and held.head.stamp == head.stamp:
+    if held and held.head.stamp == head.stamp and not held.is_damaged:
         return held
     while True:
         try:

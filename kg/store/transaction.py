@@ -92,12 +92,12 @@ class Transaction:
         self.ledger.keep(entry, reading.source)
 
     def drop(self, entry: Entry) -> None:
-        source, is_absent = self.ledger.kept(entry), self.ledger.is_unreadable(entry)
-        self.ledger.forget(entry)
+        is_absent = self.ledger.is_unreadable(entry)
         try:
-            reading = None if is_absent else read(source)
+            reading = None if is_absent else read(self.ledger.kept(entry))
         except InputError:
             reading = None
+        self.ledger.forget(entry)
         self._touch(reading.benchmarks if reading else set())
         if is_absent or self._stale:
             return
@@ -164,6 +164,7 @@ class Transaction:
         self._removals += len(statements)
 
     def _rebuild(self) -> None:
+        self.ledger.check("source", "file")
         self.close()
         self.sweep()
         self._base, self._size, self._removals, self._hashes, self._texts = None, 0, 0, [], {}
@@ -171,19 +172,18 @@ class Transaction:
         self._facts.clear()
         self.was_rebuilt = True
         if self._is_damaged or self._is_outdated:
-            why = "is damaged" if self._is_damaged else "was made by another release"
+            why = "was made by another release" if self._is_outdated else "is damaged"
             self._watcher.tell(f"The graph {why}. Making it again from the kept sources.")
         entries = self.ledger.entries()
         with self._watcher.progress() as advance:
             for done, entry in enumerate(entries):
                 advance(done, len(entries))
-                source = self.ledger.kept(entry)
                 try:
-                    reading = read(source)
+                    reading = read(self.ledger.kept(entry))
                 except InputError as error:
                     self.ledger.set_unreadable(entry, str(error))
                     continue
-                again = entry.at(entry.path, source.options)
+                again = entry.at(entry.path, reading.source.options)
                 self.ledger.amend(entry.key, again._replace(checksum=self._state(reading)))
 
     def publish(self) -> None:

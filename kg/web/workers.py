@@ -1,6 +1,7 @@
 """Processes that answer requests. The engine cannot cancel a query, but a process can be ended."""
 
 import multiprocessing
+import os
 import resource
 import signal
 import sys
@@ -84,6 +85,8 @@ class Pool:
     """The caller lets in no more than WORKERS requests at once."""
 
     def __init__(self, store: str, memory: int) -> None:
+        # The workers must run this copy of kg, whatever the working folder holds.
+        os.environ.update(PYTHONSAFEPATH="1", PYTHONPATH=os.pathsep.join(filter(None, sys.path)))
         multiprocessing.set_forkserver_preload(["kg.web.app"])
         self._store, self._memory = store, memory
         self._lock = threading.Lock()
