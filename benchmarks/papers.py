@@ -94,10 +94,10 @@ def judged(store=None):
     )
     (others := SCRATCH / "others.json").write_text(json.dumps(tasks))
     kg(store := store or SCRATCH / "axcell", "build", others, FLAT)
-    results, read = KnowledgeGraph(store).query("results"), defaultdict(list)
+    graph, read = KnowledgeGraph(store), defaultdict(list)
     # The labels name only the archive's boards, so a ranking of papers alone cannot be judged.
-    boards = {row["benchmark"] for row in results if row["attribution"] != "stated"}
-    for row in results:
+    boards = {row["benchmark"] for row in graph.query("benchmarks") if row["task"]}
+    for row in graph.query("results"):
         if row["attribution"] == "stated":
             read[row["reporting_paper"], row["value"]].append(row)
     for paper in labels:

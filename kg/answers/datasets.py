@@ -111,6 +111,9 @@ def _choose(rows: Sequence[Row], asked: Asked) -> Row:
         ),
         "metric": _is_of,
     }
+    dataset = catalogue.datasets().get(rows[0]["dataset"])
+    if dataset and _canonical(asked.protocol or "", "protocol") == {dataset.plain_protocol}:
+        asked = asked._replace(protocol="none")
     for part, fits in tests.items():
         if text := getattr(asked, part):
             if not (kept := [row for row in rows if fits(row, text)]):

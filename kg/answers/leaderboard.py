@@ -115,7 +115,7 @@ def _ranking(graph: Graph, ranking: str, recorded: str | None, selection: Select
     ]
     if not rows and not notes:
         notes.append("No row of this ranking passes the filter.")
-    boards = sorted({row["benchmark_iri"] for row in members if not row["is_table"]})
+    boards = sorted({row["benchmark_iri"] for row in members if not row["table_of"]})
     if empty := sum(graph.ask("valueless", benchmark=one)[0]["results"] for one in boards):
         notes.append(f"Results with no value at all are left out ({empty} here).")
     metrics = {row["metric_iri"] for row in members}
@@ -212,9 +212,9 @@ def _once(rows: list[Row], hides_repeats: bool) -> list[Row]:
 
 def _joined(members: list[Row]) -> list[str]:
     names = [f"{row['metric']} on {row['benchmark']} ({row['scores']:,})" for row in members]
-    if len(names) > _MEMBERS_NAMED and any(row["is_table"] for row in members):
-        tables = sum(row["is_table"] for row in members)
-        names = [name for name, row in zip(names, members, strict=True) if not row["is_table"]]
+    if len(names) > _MEMBERS_NAMED and any(row["table_of"] for row in members):
+        tables = sum(bool(row["table_of"]) for row in members)
+        names = [name for name, row in zip(names, members, strict=True) if not row["table_of"]]
         names = [*names[:_MEMBERS_NAMED], f"{tables} columns of papers' tables"]
         return [f"This ranking joins {'; '.join(names)}."]
     more = f"; and {len(names) - _MEMBERS_NAMED} more" if len(names) > _MEMBERS_NAMED else ""

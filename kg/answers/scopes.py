@@ -24,7 +24,7 @@ class Scope(NamedTuple):
             row for one in self.rankings for row in graph.ask("ranking-members", ranking=one)
         )
         return self.benchmarks | {
-            row["benchmark_iri"] for row in members if row["is_table"] or not self.benchmarks
+            row["benchmark_iri"] for row in members if row["table_of"] or not self.benchmarks
         }
 
 

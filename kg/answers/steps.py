@@ -11,7 +11,7 @@ from kg.rows import Row, Rows
 
 
 def _records(rows: Rows) -> Rows:
-    rows = Rows(rows.columns, (row for row in rows if row.get("role") != "reference"))
+    rows = Rows(rows.columns, (row for row in rows if not row.get("role")))
     records = record_setters(rows)
     notes = []
     if rows and not rows[0]["direction"]:

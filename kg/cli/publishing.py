@@ -164,7 +164,7 @@ def mcp(kg: KnowledgeGraph, timeout: float, memory: int) -> None:
 
     \b
     Example:
-      kg --store /data/kg-store mcp
+      kg mcp --timeout 10
     """
     require("mcp", "mcp", "starlette", "jinja2", "mimeparse", "pygraphviz")
     from kg.assistant.server import serve as run

@@ -90,7 +90,7 @@ def derive(paper: str, facts: Facts) -> Derived:
     is_corrected = any(fix.detail for fix in corrections)
     published = next((one for one in titled if one.venue), titled[0])
     # A bibliography gives the year of the proceedings, and the ID the month of the preprint.
-    if not is_corrected and first_seen and (not day or first_seen[:4] < day[:4] or len(day) == 4):
+    if not is_corrected and first_seen and (not day or len(day) == 4):
         day = first_seen
     yield (
         paper,

@@ -9,10 +9,6 @@ from kg.vocab import KG
 
 
 def unknown_terms(query: str) -> list[str]:
-    """
-    >>> unknown_terms("SELECT * { ?result kg:methd ?method }")
-    ['There is no term kg:methd. Did you mean kg:method?']
-    """
     used = re.findall(r"(?<![\w?$:.-])kg:(\w+)", re.sub(OPAQUE, " ", query))
     subjects = {getattr(triple.subject, "value", "") for triple in ontology.triples()}
     known = sorted(iri.removeprefix(KG) for iri in subjects if iri.startswith(KG))

@@ -16,7 +16,8 @@ class Dataset(NamedTuple):
     """`metrics` has the usual one first, and then those that mean the same on this dataset.
 
     So has `splits`. Where papers must name their split, `is_split_assumed` is false. `protocol` is
-    that of its main ranking. Each of `subsets` is a name followed by its other spellings.
+    that of its main ranking, and `plain_protocol` one that goes without saying.
+    Each of `subsets` is a name followed by its other spellings.
     """
 
     name: str
@@ -27,6 +28,7 @@ class Dataset(NamedTuple):
     protocol: str | None = None
     aliases: tuple[str, ...] = ()
     subsets: tuple[tuple[str, ...], ...] = ()
+    plain_protocol: str | None = None
 
 
 class Metric(NamedTuple):
@@ -60,7 +62,7 @@ class Term(NamedTuple):
 
     `kind` is dataset, metric, condition, or a kind in protocols.tsv. A term that `is_short` counts
     only in a heading. `spelled` is the phrase as the catalogue writes it. Protocols of one
-    `aspect`,    such as 0-shot and 5-shot, rule each other out.
+    `aspect`, such as 0-shot and 5-shot, rule each other out.
     """
 
     kind: str
@@ -84,9 +86,10 @@ def datasets() -> dict[str, Dataset]:
             listed(row["metric"]),
             listed((row["split"] or "").replace("?", "")),
             "?" not in (row["split"] or ""),
-            row["protocol"] or None,
+            (row["protocol"] or "").partition("=")[0] or None,
             listed(row["aliases"]),
             tuple(tuple(one.split("=")) for one in listed((row["subsets"] or "").lstrip("*"))),
+            (row["protocol"] or "").partition("=")[2] or None,
         )
         for row in table("datasets.tsv")
     }

@@ -49,8 +49,8 @@ def _is_filler(word: Word) -> bool:
 
 def _is_spelled_right(term: Term, run: Sequence[Word], is_heading: bool) -> bool:
     """MATH is a dataset and "math" a word. In running text a name also has its capital."""
-    # Only a dataset's name may run over two levels of a header, as in "Medium / Hopper".
-    if term.kind != "dataset" and any(word.gap == " / " for word in run[1:]):
+    # Only a name may run over two levels of a header: "Medium / Hopper", "Recall / @5".
+    if term.kind not in ("dataset", "metric") and any(word.gap == " / " for word in run[1:]):
         return False
     written = "".join(word.text for word in run)
     spelled = re.sub(r"[\W_]", "", term.spelled)
@@ -58,6 +58,9 @@ def _is_spelled_right(term: Term, run: Sequence[Word], is_heading: bool) -> bool
         return written == spelled
     if term.is_short and not term.subset and len(spelled) < 3 and spelled.isupper():
         return written.isupper() or "#" in term.spelled
+    # FiD is a model, where FID is a metric.
+    if term.kind == "metric" and spelled.isupper() and re.fullmatch("[A-Z][a-z][A-Z]", written):
+        return False
     is_a_name = term.kind == "dataset" or (term.kind == "metric" and spelled.isupper())
     has_lost_capital = written.islower() and written.isalpha() and not spelled.islower()
     return is_heading or not (is_a_name and has_lost_capital)

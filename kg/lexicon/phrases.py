@@ -74,8 +74,8 @@ def words_in(text: str) -> tuple[Word, ...]:
     """
     text = unicodedata.normalize("NFKC", text[:_LONGEST_TEXT]).replace("×", "x")
     text = _COUNTED.sub(lambda count: str(_NUMBERS.index(count[1].lower())), text)
-    text = _LANGUAGE_PAIR.sub(_direction, re.sub("['’]", "", text))
-    text = _EVERY_THRESHOLD.sub(" ", text)
+    text = _LANGUAGE_PAIR.sub(_direction, text.replace("'", "").replace("’", ""))
+    text = _EVERY_THRESHOLD.sub(" ", text) if "95" in text else text
     words: list[Word] = []
     end = 0
     for found in _WORD.finditer(text):

@@ -10,7 +10,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -41,6 +41,7 @@ class ArxivName(NamedTuple):
     folder: str
 
 
+@lru_cache(maxsize=16384)
 def arxiv_name_in(path: str) -> ArxivName | None:
     """The ID in a file's name, or else in that of its folder or the one above."""
     folder, name = os.path.split(path)

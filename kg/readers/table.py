@@ -56,9 +56,9 @@ def recognise(opening: Opening) -> bool:
             "kg does not read this format. Save a table as XLSX or CSV, "
             "and give a paper as its LaTeX source."
         )
-    elif _is_markdown(f".{opening.suffix}", head):
-        return opening.named
     elif _has_named_columns(head, opening.options) or _is_a_trackers(head):
+        return opening.named or not _is_markdown(f".{opening.suffix}", head)
+    elif opening.named and _is_markdown(f".{opening.suffix}", head):
         return True
     elif "\ufffd" in head[:4096] or "\0" in head[:4096]:
         cause = "this is not UTF-8 text. Save it as UTF-8, or for a table give --encoding."
@@ -75,9 +75,11 @@ def recognise(opening: Opening) -> bool:
 
 def _has_named_columns(head: str, options: TableOptions) -> bool:
     top = head.split("\n", HEADER_WITHIN)[:HEADER_WITHIN]
+    top = [line for line in top if "\0" not in line]
+    keys = [column_key(line[:100_000]) for line in top]
     for names in named_columns(options):
-        for line in top:
-            if column_key(names[0]) in column_key(line[:100_000]):
+        for line, key in zip(top, keys, strict=True):
+            if column_key(names[0]) in key:
                 try:
                     rows = separated.grid_of(line).rows
                 except InputError:

@@ -198,7 +198,7 @@ class _Build:
         """Earlier versions of the paper are dropped. A name with no version is of the latest."""
         if not (ours := arxiv_name_in(paper.shown)):
             return True
-        for entry in (entry for entry in self.change.ledger.entries() if entry.kind == "paper"):
+        for entry in self.change.ledger.papers_under(ours.id.rpartition("/")[2]):
             theirs = arxiv_name_in(entry.shown)
             if not theirs or theirs.id != ours.id or theirs.version == ours.version:
                 continue

@@ -47,6 +47,12 @@ class Folder:
             "`kg build --sample`, or name another with --store."
         )
 
+    def damaged_graph(self) -> StoreError:
+        return StoreError(
+            f"The graph in {self.shown} is damaged. Run the command again, and it will be made "
+            "afresh from the kept sources."
+        )
+
     def generations(self) -> list[int]:
         names = os.listdir(self.graphs) if os.path.isdir(self.graphs) else []
         return sorted(int(name) for name in names if name.isdecimal())

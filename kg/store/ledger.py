@@ -110,6 +110,11 @@ class Ledger:
             Entry(*row) for row in self._run(f"SELECT {_ENTRY} FROM source ORDER BY name, hash")
         ]
 
+    def papers_under(self, name: str) -> list[Entry]:
+        """The papers whose paths hold this name."""
+        select = f"SELECT {_ENTRY} FROM source WHERE kind = 'paper' AND instr(path, ?) ORDER BY key"
+        return [Entry(*row) for row in self._run(select, (name.encode(),))]
+
     def _one(self, condition: str, value: object) -> Entry | None:
         row = self._run(f"SELECT {_ENTRY} FROM source WHERE {condition} = ?", (value,)).fetchone()
         return Entry(*row) if row else None

@@ -5,6 +5,7 @@ The engine itself may answer wrongly from a cut file, or end the process on a ch
 
 import json
 import os
+from contextlib import suppress
 
 from xxhash import xxh3_64
 
@@ -62,8 +63,13 @@ def holds(generation: str, thoroughly: bool = False) -> bool:
     return bool(seal)
 
 
-def remove(generation: str) -> None:
-    os.remove(os.path.join(generation, _NAME))
+def is_found_damaged(generation: str) -> bool:
+    """Hashes every file. A damaged graph loses its seal, so that it will be made afresh."""
+    if holds(generation, thoroughly=True):
+        return False
+    with suppress(OSError):
+        os.remove(os.path.join(generation, _NAME))
+    return True
 
 
 def exists(generation: str) -> bool:

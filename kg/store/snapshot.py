@@ -32,14 +32,14 @@ class Snapshot(Graph):
         weakref.finalize(self, os.close, lock(path, fcntl.LOCK_SH))
         if sealed and not seal.holds(path):
             raise OSError("its files are not as they were written")
-        self.engine = Store.read_only(path)
+        try:
+            self.engine = Store.read_only(path)
+        except (OSError, RuntimeError):
+            self.look_for_damage()
+            raise
 
     def look_for_damage(self) -> None:
-        """Hashes every file. A damaged graph loses its seal, so that it will be made afresh."""
-        if self._is_sealed and not seal.holds(self._path, thoroughly=True):
-            self.is_damaged = True
-            with suppress(OSError):
-                seal.remove(self._path)
+        self.is_damaged = self._is_sealed and seal.is_found_damaged(self._path)
 
     @contextmanager
     def whole_engine(self) -> Iterator[Store]:
@@ -50,10 +50,7 @@ class Snapshot(Graph):
             self.look_for_damage()
             if not self.is_damaged:
                 raise
-            raise StoreError(
-                f"The graph in {self.folder.shown} is damaged. Run the command again, and it "
-                "will be made afresh from the kept sources."
-            ) from error
+            raise self.folder.damaged_graph() from error
 
     @contextmanager
     def answering(self, query: str, **dataset: Any) -> Iterator[Answer]:

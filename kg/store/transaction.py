@@ -40,6 +40,10 @@ def transaction(
                     change.sweep()
                     yield change
                     change.publish()
+                except (OSError, RuntimeError) as error:
+                    if change.finds_its_base_damaged():
+                        raise folder.damaged_graph() from error
+                    raise
                 finally:
                     change.close()
                     # An interrupt may land just after the commit, so read the head again.
@@ -224,6 +228,9 @@ class Transaction:
             stamp=os.urandom(8).hex(),
             recipe=recipe.digest(),
         )
+
+    def finds_its_base_damaged(self) -> bool:
+        return bool(self._base and not self._stale and seal.is_found_damaged(self._base))
 
     def close(self) -> None:
         if self._draft:

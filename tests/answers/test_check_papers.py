@@ -76,7 +76,8 @@ def test_checking_nothing_is_a_warning_that_names_the_papers_to_fetch(build, run
     assert result.stdout.splitlines()[-1] == "  2 unknown: the cited paper is not in the store."
     assert result.stderr.splitlines() == [
         "warning: No number could be checked.",
-        "These papers would help, by so many numbers: arXiv:2301.00002 (2). --fetch downloads them.",
+        "These papers would help, by so many numbers: arXiv:2301.00002 (2). "
+        "`kg check --fetch` downloads them.",
     ]
 
 

@@ -162,6 +162,13 @@ CASES = [
         ("Forget", "p.md", "Base Model leads it with 9"),
         forgetting(1),
     ),
+    (
+        "broad-correction",
+        origins(f"A,1,{P1}", f"A,2,{P2}")
+        | {"c.toml": toml(("origin", {"method": "A", "paper": P1}))},
+        ("a", "c.toml", "takes in every method named a"),
+        origins(f"A,1,{P2}") | {"c.toml": toml(("origin", {"method": "A", "paper": P1}))},
+    ),
     ("unknown-benchmark", JOINED, (TOY, "t.csv", "No source describes"), JOINED | one_page(ROW)),
     (
         "unmatched-correction",

@@ -78,12 +78,13 @@ def test_no_lost_page_of_the_ledger_loses_triples_in_silence(build, tmp_path):
 
 @pytest.fixture
 def rotten(kg, tmp_path, monkeypatch):
-    """A graph that is too large to be hashed whenever it is opened, with a hole in every file."""
+    """A graph that is too large to be hashed whenever it is opened, with holes in its data."""
     monkeypatch.setattr(seal, "_ALWAYS_HASHED", 0)
     kg.build(sample=True)
     whole = exported(kg, format="nt")
     for path in (tmp_path / "store/graphs/1").glob("*.sst"):
-        overwrite(path, 64, 64)
+        if path.stat().st_size > 8000:
+            overwrite(path, 64, 64)
     return KnowledgeGraph(tmp_path / "store"), whole
 
 
@@ -112,3 +113,10 @@ def test_an_old_store_that_cannot_be_written_is_not_called_damaged(run, tmp_path
     monkeypatch.setattr(sqlite3, "connect", connect)
     said = run("stats").stderr
     assert "was made by another release" in said and "damaged" not in said
+
+
+def test_a_graph_that_the_engine_cannot_open_is_made_afresh_at_once(rotten, tmp_path):
+    kg, whole = rotten
+    for path in (tmp_path / "store/graphs/1").glob("*.sst"):
+        overwrite(path, 0, path.stat().st_size)
+    assert exported(kg, format="nt") == whole

@@ -34,9 +34,11 @@ EXAMPLE_VALUES = {
     "a": "ResNet-50",
     "b": "ResNet-101",
     "benchmark": "Image Classification on ImageNet",
+    "dataset": "ImageNet",
     "method": "ResNet-50",
     "metric": "Top 1 Accuracy",
     "paper": RESNET,
+    "protocol": "linear-probe",
     "x": "Top 1 Accuracy",
     "y": "Top 5 Accuracy",
 }
@@ -161,7 +163,7 @@ def test_no_number_is_cut_on_a_phone(real, browser, width):
         edges = page.locator("a.value:visible").evaluate_all(
             """values => values.map(value => {
               const own = value.getBoundingClientRect();
-              const frame = value.closest(".scroll, figure").getBoundingClientRect();
+              const frame = value.closest(".scroll, figure, main").getBoundingClientRect();
               return Math.min(own.left - frame.left, frame.right - own.right);
             })"""
         )

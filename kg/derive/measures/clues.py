@@ -8,7 +8,7 @@ from kg.derive.measures import texts
 from kg.derive.measures.measure import PLAIN, Clue, Datasets
 from kg.derive.measures.weighing import SOURCES, UNKNOWN_NAME, WEAK, choose, strongest
 from kg.lexicon import catalogue, words
-from kg.lexicon.catalogue import Term, condition_named
+from kg.lexicon.catalogue import Dataset, Term, condition_named
 from kg.lexicon.directions import is_cost, is_metric
 from kg.lexicon.headings import Reading, opening_of, read
 from kg.lexicon.methods import is_backbone
@@ -17,6 +17,10 @@ from kg.mapping.facts import Around, Said
 
 # Of a column's settings, the name and value of each that tells what it measures.
 Qualifiers = tuple[tuple[str, str], ...]
+
+
+# A part of a table may have a title of its own above its headers: "(b) Various backbones".
+_PANEL = re.compile(r"^\([a-h]\) (?:(?! / ).){8,} / ")
 
 
 class Setting(NamedTuple):
@@ -122,6 +126,7 @@ class Gathered(NamedTuple):
 
 def gather(header: str, qualifiers: Qualifiers, setting: Setting) -> Gathered:
     datasets = setting.datasets
+    header = _with_the_captions_dataset(_PANEL.sub("", header), setting)
     reading = read(header, True, datasets.extra)
     rest = _unexplained(reading, header)
     clues = list(clues_in((one.term for one in reading.named), "header"))
@@ -144,7 +149,20 @@ def gather(header: str, qualifiers: Qualifiers, setting: Setting) -> Gathered:
         clues += _in_headings(setting.around, dataset, datasets)
     clues, rest = _with_a_share_of_labels(clues, rest)
     clues = _with_a_statistic(clues, rest)
+    clues, rest = _with_a_count_of_tries(clues, rest, datasets.get(dataset or ""))
     return Gathered(tuple(dict.fromkeys(clues)), _left_over(rest, header, dataset, datasets))
+
+
+def _with_the_captions_dataset(header: str, setting: Setting) -> str:
+    """Under a caption about ImageNet, the header "R" is ImageNet-R and no recall."""
+    if not setting.around or len(header) > 8 or not header[:1].isalpha():
+        return header
+    extra = setting.datasets.extra
+    for name in read(setting.around.caption, False, extra).names("dataset"):
+        whole = read(f"{name}-{header}", True, extra)
+        if len(whole.named) == 1 and not whole.rest and whole.names("dataset") != [name]:
+            return whole.named[0].term.name
+    return header
 
 
 def _with_the_usual_metric(clues: list[Clue], datasets: Datasets) -> Iterator[Clue]:
@@ -193,6 +211,7 @@ def _in_a_row(name: str, value: str, datasets: Datasets) -> Iterator[Clue]:
         for one in reading.named
         if (one in tested or one.term.kind != "dataset")
         and not (one.term.is_short and reading.unknown)
+        and not (one.term.kind == "metric" and len(reading.unknown) > 1)
         and one.term.kind != "hint"
     ]
     yield from clues_in(terms, "section")
@@ -320,15 +339,13 @@ def _said_around(
     dataset: str | None, around: Around, said: Said | None, datasets: Datasets
 ) -> Iterator[Clue]:
     opening = opening_of(around.caption)
-    said_first = (texts.said_about(one, dataset, datasets) for one in texts.sentences_in(opening))
+    first = (one for one in texts.sentences_in(opening) if not texts.is_for_some_cells(one))
+    said_first = (texts.said_about(one, dataset, datasets) for one in first)
     yield from clues_in((term for terms in said_first for term in terms), "caption")
     later = texts.sentences_in(around.caption[len(opening) :])
     for source, sentences in (("caption's end", later), ("reference", around.sentences)):
-        general = (
-            one
-            for one in sentences
-            if not texts.is_an_exception(one) and not texts.is_about_another(one, dataset, datasets)
-        )
+        parts = (texts.in_general(one, dataset, datasets) for one in sentences)
+        general = (one for one in parts if not texts.is_about_another(one, dataset, datasets))
         terms = (term for one in general for term in texts.said_about(one, dataset, datasets))
         yield from clues_in((term for term in terms if _may_be_far(term)), source)
     yield from _in_headings(around, dataset, datasets)
@@ -375,6 +392,16 @@ def _with_a_statistic(clues: list[Clue], rest: list[Word]) -> list[Clue]:
         *clues,
         *(Clue("metric", name, "header") for name in names if name in catalogue.metrics()),
     ]
+
+
+def _with_a_count_of_tries(
+    clues: list[Clue], rest: list[Word], known: Dataset | None
+) -> tuple[list[Clue], list[Word]]:
+    """On a dataset that is scored by pass@1, the header "@100" is pass@100."""
+    usual, at, _ = (known.metrics[0] if known and known.metrics else "").partition("@")
+    if at and len(rest) == 2 and rest[0].key == "@" and rest[1].key.isdigit():
+        return [*clues, Clue("metric", f"{usual}@{rest[1].key}", "header")], []
+    return clues, rest
 
 
 def _left_over(rest: list[Word], header: str, dataset: str | None, datasets: Datasets) -> str:

@@ -28,9 +28,23 @@ def sentences_in(caption: str) -> list[str]:
     return re.split(r"(?<=[a-zA-Z)\d%]{2})(?<! vs)(?<! al)(?<!e\.g)\.\)? ", caption)
 
 
-def is_an_exception(sentence: str) -> bool:
-    """A note such as "† denotes 5-shot" is about a few cells only."""
-    return bool(_EXCEPTION.search(sentence))
+def in_general(sentence: str, dataset: str | None, datasets: Datasets) -> str:
+    """The part of a sentence that holds for a whole column on this dataset, which may be none.
+
+    "† denotes 5-shot" is about a few cells only, and "All are on the test set except for SQuAD"
+    about every other dataset.
+    """
+    rule, _, exception = sentence.partition(" except ")
+    excepted = read(exception, False, datasets.extra).of("dataset")
+    if excepted and dataset and not names(exception, dataset, datasets):
+        sentence = rule
+    return "" if is_for_some_cells(sentence) or _EXCEPTION.search(sentence) else sentence
+
+
+def is_for_some_cells(sentence: str) -> bool:
+    """As is "For majority voting, we take 100 samples"."""
+    protocols = read(sentence, False).of("protocol")
+    return sentence.startswith("For ") and any(one.start == 1 for one in protocols)
 
 
 def tested_on(reading: Reading) -> list[Named]:
@@ -110,7 +124,8 @@ def said_about(sentence: str, dataset: str | None, datasets: Datasets) -> tuple[
     if not ours:
         return _outside(terms, others, reading)
     clauses = _clauses(reading.words)
-    own = [one.term for one in terms if any(clauses[one.start] == clauses[at] for at, _ in ours)]
+    taken = {_opening_its_list(at, clauses, spans | set(ours)) for at, _ in ours}
+    own = [one.term for one in terms if clauses[one.start] in taken]
     settled = {(term.kind == "metric", term.aspect) for term in own}
     rest = _outside(terms, others | set(ours), reading)
     return (*own, *(term for term in rest if (term.kind == "metric", term.aspect) not in settled))
@@ -157,6 +172,17 @@ def _clauses(text: Sequence[Word]) -> list[int]:
     return numbers
 
 
+def _opening_its_list(at: int, clauses: list[int], datasets: set[tuple[int, int]]) -> int:
+    """In "accuracy for MNLI and SST-2", SST-2 belongs to the clause of MNLI."""
+    starts = {end: start for start, end in datasets}
+    own = next(end for start, end in datasets if start == at)
+    is_alone = own == len(clauses) or clauses[own] != clauses[at]
+    before = next((starts[end] for end in (at, at - 1) if end in starts), None)
+    while is_alone and before is not None:
+        at, before = before, next((starts[e] for e in (before, before - 1) if e in starts), None)
+    return clauses[at]
+
+
 def _outside(terms: list[Named], spans: set[tuple[int, int]], reading: Reading) -> tuple[Term, ...]:
     """The terms that come before every dataset, or in a clause that has none."""
     clauses = _clauses(reading.words)
@@ -171,7 +197,9 @@ def with_subset(dataset: str, rest: Sequence[Word], datasets: Datasets) -> tuple
     if known and known.subsets and " / " not in dataset:
         for at in range(len(rest)):
             for match in catalogue.subsets_of(known).starting_at(rest, at):
-                return f"{dataset} / {match.meaning}", [*rest[:at], *rest[match.end :]]
+                # What is left may name the group that the subset is in: "Anatomy / STEM".
+                others = with_subset(dataset, rest[match.end :], datasets)[1]
+                return f"{dataset} / {match.meaning}", [*rest[:at], *others]
     return dataset, list(rest)
 
 

@@ -38,7 +38,9 @@ UNKNOWN_NAME, WEAK = 5, 2
 # A value needs this weight, and this much more than any rival. Each further source adds SUPPORT.
 THRESHOLD, LEAD, SUPPORT = 3, 1, 1
 _NOT_ASPECTS = ("dataset", "metric", "split", "form", "altered")
-_NEAR = ("correction", "header", "name", "row", "section", "task", "caption")
+_IN_THE_COLUMN = ("correction", "header", "name", "row")
+_IN_THE_TABLE = (*_IN_THE_COLUMN, "section", "task")
+_NEAR = (*_IN_THE_TABLE, "caption")
 _FORMED = ("AP", "mAP", "AP50", "AP75", "APS", "APM", "APL")
 
 
@@ -102,7 +104,8 @@ def weigh(column: Column, clues: Sequence[Clue], datasets: Datasets) -> Verdict:
     chosen["metric"] = _metric(column, clues, known)
     chosen["split"] = _split(column, clues, known)
     aspects = sorted({clue.part for clue in clues} - {*_NOT_ASPECTS})
-    chosen |= {aspect: _protocol(clues, aspect, known) for aspect in aspects}
+    possible = _that_fit_together(clues, chosen["metric"].value or "")
+    chosen |= {aspect: _protocol(possible, aspect, known) for aspect in aspects}
     left_over = "" if _is_explained(chosen, clues) else column.left_over
     needs_a_peer = bool(left_over) and not column.task
     if left_over and (_is_a_metric(left_over, chosen["metric"]) or column.task):
@@ -157,7 +160,9 @@ def _metric(column: Column, clues: Sequence[Clue], known: Dataset | None) -> Cho
         Clue("metric", _metric_meant(c.value, column, clues, known), c.source, c.weight)
         for c in kept
     ]
-    named = [clue for clue in named if clue.source in _NEAR[:-1] or _could_be(clue.value, column)]
+    named = [
+        clue for clue in named if clue.source in _IN_THE_TABLE or _could_be(clue.value, column)
+    ]
     if known and known.metrics and _could_be(known.metrics[0], column, known):
         usual = _metric_meant(known.metrics[0], column, clues, known, is_usual=True)
         named.append(Clue("metric", usual, "usual"))
@@ -230,7 +235,7 @@ def _split(column: Column, clues: Sequence[Clue], known: Dataset | None) -> Choi
     is_assumed = bool(known and (known.is_split_assumed or column.kind == "curated"))
     splits = [clue for clue in clues if clue.part == "split"]
     # Far from the table, "validation set" is as often about tuning. Nothing is scored on training.
-    splits = [c for c in splits if c.source in _NEAR[:4] or c.value != "train"]
+    splits = [c for c in splits if c.source in _IN_THE_COLUMN or c.value != "train"]
     if is_assumed or not known:
         splits = [clue for clue in splits if clue.source in (*_NEAR, "baselines", "caption's end")]
     if known and not any(clue.source == "header" and clue.weight for clue in splits):
@@ -243,6 +248,25 @@ def _split(column: Column, clues: Sequence[Clue], known: Dataset | None) -> Choi
         return choice
     is_open = choice.rivals and usual not in choice.rivals and choice.source in _NEAR
     return choice if is_open else Choice(usual, SOURCES["usual"].weight, "usual")
+
+
+def _that_fit_together(clues: Sequence[Clue], metric: str) -> list[Clue]:
+    """A caption may speak of several protocols, of which the column rules some out."""
+    in_the_table = {clue.part for clue in clues if clue.source in _IN_THE_TABLE}
+    shots = choose(clues, "shots")
+    # No detector is a linear probe, and neither is a model that has seen no example.
+    is_no_probe = metric.startswith(("box ", "mask ", "keypoint ")) or (
+        shots.value == "0-shot" and shots.weight > choose(clues, "probe").weight
+    )
+
+    def is_ruled_out(clue: Clue) -> bool:
+        if clue.source in _IN_THE_TABLE:
+            return False
+        if clue.part == "probe":
+            return is_no_probe
+        return clue.value == "few-labels" and "probe" in in_the_table
+
+    return [clue for clue in clues if not is_ruled_out(clue)]
 
 
 def _protocol(clues: Sequence[Clue], aspect: str, known: Dataset | None) -> Choice:
@@ -260,7 +284,9 @@ def _protocol(clues: Sequence[Clue], aspect: str, known: Dataset | None) -> Choi
     kin = ("probe", "labels")
     if aspect in kin and any(c.part in kin and c.source in _NEAR for c in clues):
         own = [clue for clue in own if clue.source in _NEAR]
-    return choose(own, aspect)
+    choice = choose(own, aspect)
+    is_the_plain_one = known and choice.value and choice.value == known.plain_protocol
+    return choice._replace(value=PLAIN) if is_the_plain_one else choice
 
 
 def _is_prompted(known: Dataset) -> bool:
@@ -282,7 +308,16 @@ def _refusal(
         return None
     if numbered := re.search(r"\(\d of \d\)", column.heading):
         return f"Nothing says what the number {numbered[0]} of its cells is."
-    if altered := [c for c in clues if c.part == "altered" and c.source in _NEAR]:
+    altered = [c for c in clues if c.part == "altered" and c.source in _NEAR]
+    # A caption may call the games or subjects that its table lists a subset.
+    if (
+        " / " in (chosen["dataset"].value or "")
+        and known
+        and known.subsets
+        and not column.left_over
+    ):
+        altered = [clue for clue in altered if clue.value != "subset"]
+    if altered:
         where = SOURCES[altered[0].source].in_words.capitalize()
         return f"{where} speaks of {altered[0].value}, so it is no plain test."
     if chosen["metric"].value != "error" and not _could_be(chosen["metric"].value or "", column):

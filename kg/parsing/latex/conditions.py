@@ -13,7 +13,7 @@ _MARKS = re.compile(
     r"|(?:new|provide)(?:toggle|bool|boolean)\s*\{(?P<made>[^{}]*)\}"
     r"|(?P<choice>if|not)(?:toggle|bool)(?=\s*\{)"
     r"|if(?:x|num)?\s*(?P<left>\d)\s*=?\s*(?P<right>\d)(?!\d)|(?P<zero>if\s*0)(?!\d)"
-    r"|(?P<word>[A-Za-z@]+)|.)",
+    r"|(?P<word>(?:if[A-Za-z@]*|else|fi|[A-Za-z@]+(?:true|false))(?![A-Za-z@]))|\\)",
     re.S,
 )
 _CONSTANTS = {"true": True, "false": False}

@@ -12,9 +12,11 @@ from kg.parsing.latex import macros, marks
 from kg.parsing.latex.arguments import commands
 from kg.parsing.latex.conditions import decided
 from kg.parsing.latex.text import plain
+from kg.parsing.limits import check_count
 from kg.records import Place, Remark
 
 TEXT_LIMIT = 16 * MIB
+CELL_LIMIT = 1_000_000
 INCLUDE_DEPTH = 20
 _COMMENT = re.compile(r"(\\url\{[^{}\n]*\}|\\.)|%.*")
 _HIDDEN = re.compile(
@@ -38,7 +40,9 @@ def _without_comment(found: re.Match[str]) -> str:
 
 def uncommented(text: str) -> str:
     text = marks.ANY.sub("", text) if not text.isascii() else text
-    text = _COMMENT.sub(_without_comment, text) if "%" in text else text
+    text = "\n".join(
+        _COMMENT.sub(_without_comment, line) if "%" in line else line for line in text.split("\n")
+    )
     text = _HIDDEN.sub(lambda found: "\n" * found[0].count("\n"), text)
     return decided(text, with_switches=False)
 
@@ -57,6 +61,7 @@ class Source:
         self._size = 0
         self._include(main, name, ())
         text = decided("\n".join(self._lines), with_switches=True)
+        check_count(text.count("&"), CELL_LIMIT, "cells in the paper")
         self._expander = macros.Expander()
         for _, names in commands(text, "usepackage|RequirePackage"):
             for package in names.split(","):

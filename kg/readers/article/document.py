@@ -37,6 +37,7 @@ _MOST_SENTENCES = 300
 _LONGEST_SENTENCE = 600
 _PLACES_LISTED = 12
 _SIDES = re.compile(r"(?i)\(?\b(left|right|top|bottom|middle)\b ?(?::|\)(?::|(?= [A-Z])))")
+_MAY_NAME_A_DATASET = re.compile(r"[A-Z\d]")
 _CASE = re.compile(r"(?i)metrics?|measures?|split|benchmarks?")
 
 
@@ -75,7 +76,8 @@ def _on_evaluation(article: Article) -> list[str]:
     telling = (
         text
         for text in texts
-        if any(one.term.kind in ("protocol", "split", "metric") for one in read(text, False).named)
+        if _MAY_NAME_A_DATASET.search(text, 1)
+        and any(one.term.kind in ("protocol", "split", "metric") for one in read(text, False).named)
         and not any(text[:60] in caption for caption in captions)
     )
     return list(dict.fromkeys(telling))[:_MOST_SENTENCES]

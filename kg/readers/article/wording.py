@@ -13,6 +13,7 @@ from kg.parsing.article import CITATION, Article
 
 WORD = r"[^\W_](?:[\w.+*/&’'-]*[\w+])?"
 _ABBREVIATION = re.compile(rf" ?\((?:or |i\.e\.,? )?({WORD}(?: \d)?) ?(?=[);,{CITATION}])")
+_ENDS_A_WORD, _GOES_ON = re.compile(r"s?\b"), re.compile("[a-rt-z]")
 _QUOTED = 160
 
 
@@ -67,6 +68,16 @@ def quote_of(text: str, around: int) -> str:
     return "…" * bool(start) + shorten(shown, _QUOTED, placeholder="…")
 
 
+def _ends_of(name: str, folded: str) -> Iterator[int]:
+    """Where a name ends in a case-folded text, each time that it begins a word."""
+    name = name.casefold()
+    at = folded.find(name) if name else -1
+    while at >= 0:
+        if not folded[at - 1 : at].isalnum():
+            yield at + len(name)
+        at = folded.find(name, at + len(name))
+
+
 class Wording:
     """How often, and in which letter case, a paper uses its words."""
 
@@ -99,13 +110,11 @@ class Wording:
 
     def is_in_front(self, name: str) -> bool:
         """Whether the title or the abstract has it."""
-        front = f"{self._article.title} {self._article.abstract}"
-        return bool(name) and bool(re.search(rf"(?i)(?<![^\W_]){re.escape(name)}s?\b", front))
+        front = f"{self._article.title} {self._article.abstract}".casefold()
+        return any(_ENDS_A_WORD.match(front, end) for end in _ends_of(name, front))
 
     def uses(self, name: str) -> int:
-        return len(
-            re.findall(rf"(?<![^\W_]){re.escape(name.casefold())}(?![a-rt-z])", self._folded)
-        )
+        return sum(not _GOES_ON.match(self._folded, end) for end in _ends_of(name, self._folded))
 
     def is_ordinary(self, word: str) -> bool:
         """Whether a word has its capital only for opening a sentence or a title."""

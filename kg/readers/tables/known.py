@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from kg.lexicon import words
-from kg.lexicon.headings import Kind, kind_of, opening_of
+from kg.lexicon.headings import Kind, kind_of, opening_of, read
 from kg.lexicon.methods import is_backbone, is_common, keys_within, parse
 from kg.lexicon.roles import is_generic
 from kg.parsing.fields import UNNAMED
@@ -53,9 +53,13 @@ class Known:
 
     def is_name(self, text: str) -> bool:
         """Whether anything shows this to be the name of a method."""
-        if kind_of(text) in (Kind.DATASET, Kind.NOTHING):
-            return False
         stems = {stem.key for stem in parse(text).stems}
+        if kind_of(text) is Kind.DATASET:
+            # Gopher is a game too, but no paper is cited for one game.
+            is_a_subset = all(one.term.subset for one in read(text).of("dataset"))
+            return is_a_subset and not self.cited.isdisjoint(stems)
+        if kind_of(text) is Kind.NOTHING:
+            return False
         if unmarked(text) in self.long_names:
             return True
         return is_marked(text) or self.is_own(text) or not self.cited.isdisjoint(stems)

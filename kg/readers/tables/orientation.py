@@ -41,10 +41,15 @@ def _axis(headings: Sequence[Sequence[Cell]], known: Known) -> _Axis:
         is_named = kind_of(cell.text) is not Kind.DATASET and known.is_own(cell.text)
         return is_named or is_marked(cell.text)
 
+    def measures(cell: Cell) -> bool:
+        kind = kind_of(cell.text)
+        is_a_namesake = kind is Kind.DATASET and known.is_name(cell.text)
+        return kind in (*MEASURING, Kind.COST) and not is_own(cell) and not is_a_namesake
+
     return _Axis(
         part(lambda cell: known.is_method(cell) and (is_own(cell) or not is_backbone(cell.text))),
         part(lambda cell: is_backbone(cell.text)),
-        part(lambda cell: kind_of(cell.text) in (*MEASURING, Kind.COST) and not is_own(cell)),
+        part(measures),
         part(lambda cell: kind_of(cell.text) in (Kind.CONDITION, Kind.PART)),
         part(is_own) > 0,
     )
@@ -52,6 +57,11 @@ def _axis(headings: Sequence[Sequence[Cell]], known: Known) -> _Axis:
 
 def _corner(block: Block, at: int) -> str:
     return next((row[at].text for row in block.header[::-1] if at < len(row) and row[at].text), "")
+
+
+def _names_a_setting(header: str) -> bool:
+    last = column_key(header).rpartition("_")[2]
+    return bool(condition_named(header)) or last in words("setting-column")
 
 
 def _label_count(block: Block) -> int:
@@ -62,7 +72,7 @@ def _label_count(block: Block) -> int:
     count = 1
     while count < min(_MOST_LABELS, width - 1):
         cells = cells_of(block, count)
-        if cells and are_numbers(cells) and condition_named(_corner(block, count)) != "shots":
+        if cells and are_numbers(cells) and not _names_a_setting(_corner(block, count)):
             break
         count += 1
     return count
