@@ -1,12 +1,14 @@
 """A baseline's number beside the tables of the paper that it was taken from."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
 from rapidfuzz.distance import OSA
 
 from kg.derive.measures.measure import Measure
+from kg.lexicon import catalogue
 from kg.lexicon.aliases import alias_key
 from kg.lexicon.directions import is_cost
 from kg.lexicon.methods import parse, points_nowhere, spelling
@@ -66,12 +68,19 @@ class PrintedRow:
 
     @cached_property
     def copied(self) -> set[str]:
-        """The paper's rows that share a telling number with this one."""
-        telling = (
-            s for s in self.result.scores if significant_digits(s.value.text) >= _TELLING_DIGITS
+        """The paper's rows that have most of this one's telling numbers, or all but one."""
+        telling = [
+            score
+            for score in self.result.scores
+            if significant_digits(score.value.text) >= _TELLING_DIGITS and not is_cost(score.metric)
+        ]
+        shared = Counter(
+            result
+            for score in telling
+            for result in {row["result_iri"] for row in self.family if has_value(row, score)}
         )
-        telling = (score for score in telling if not is_cost(score.metric))
-        return {row["result_iri"] for one in telling for row in self.family if has_value(row, one)}
+        enough = min(len(telling) - 1, len(telling) // 2 + 1)
+        return {result for result, count in shared.items() if count >= enough}
 
     def is_another_size(self, row: Row) -> bool:
         name = parse(row["method"])
@@ -87,13 +96,22 @@ class Printed:
     def _has(self, row: Row) -> bool:
         return has_value(row, self.score)
 
+    def _compared_with(self, row: Row) -> list[bool]:
+        """Whether its dataset and its metric are the row's, as far as both of them are known."""
+        ours, found = self.measure, []
+        if ours.dataset and row["dataset"]:
+            found.append(ours.dataset == row["dataset"])
+        if ours.metric and row["measured"]:
+            found.append(ours.metric_key == alias_key("metric", row["measured"]))
+        return found
+
     def _is_of_the_measure(self, row: Row) -> bool:
-        if not (
-            self.measure.dataset and self.measure.metric and row["dataset"] and row["measured"]
-        ):
-            return False
-        metrics = {alias_key("metric", name) for name in (row["measured"], self.measure.metric)}
-        return self.measure.dataset == row["dataset"] and len(metrics) == 1
+        return self._compared_with(row) == [True, True]
+
+    def _is_of_another_dataset(self, row: Row) -> bool:
+        """Two unknown names may be spellings of one dataset."""
+        names = {self.measure.parent, (row["dataset"] or "").partition(" / ")[0]}
+        return len(names) > 1 and names <= catalogue.datasets().keys()
 
     def _is_of_the_setting(self, row: Row) -> bool:
         splits = {self.measure.split, row["split"]} - {None}
@@ -107,18 +125,24 @@ class Printed:
             for row in self.row.model
             if self._is_of_the_measure(row) and self._is_of_the_setting(row) and not row["role"]
         ]
-        if not found:
-            # With no measure to go by, the row's other numbers show which row was copied.
-            others = [score for score in self.row.result.scores if score is not self.score]
-            found = [
-                row
-                for row in self.row.family
-                if is_mistyped(self.score.value.text, row["value_text"])
-                and significant_digits(row["value_text"]) >= _TELLING_DIGITS
-                and not any(has_value(row, other) for other in others)
-                and (row["result_iri"] in self.row.copied or self._has_the_header(row))
-            ]
+        found = found or [row for row in self.row.family if self._may_be_mistyped(row)]
         return sorted(found, key=lambda row: abs(row["value"] - (self.score.value.number or 0)))
+
+    def _may_be_mistyped(self, row: Row) -> bool:
+        """Whether a number that is one keystroke away stands where this one would."""
+        is_near = is_mistyped(self.score.value.text, row["value_text"])
+        if not is_near or significant_digits(row["value_text"]) < _TELLING_DIGITS:
+            return False
+        if any(has_value(row, other) for other in self.row.result.scores):
+            return False
+        known = self._compared_with(row)
+        if not all(known) or (known and not self._is_of_the_setting(row)):
+            return False
+        if row["result_iri"] in self.row.copied:
+            return True
+        is_its_size = parse(row["method"]).has_the_size_of(self.row.name)
+        is_ours = self._is_of_the_measure(row) and is_its_size and not self.row.name.additions
+        return (is_ours or self._has_the_header(row)) and not row["role"]
 
     def _has_the_header(self, row: Row) -> bool:
         is_same = spelling(row["metric"]) == spelling(self.score.metric)
@@ -135,13 +159,21 @@ class Printed:
         if self._is_misplaced:
             return []
         is_telling = significant_digits(self.score.value.text) >= _TELLING_DIGITS
-        is_ours = (row for row in having if not self.row.is_another_size(row))
+        is_ours = (
+            row
+            for row in having
+            if not self.row.is_another_size(row) and not self._is_of_another_dataset(row)
+        )
         return [row for row in is_ours if is_telling or self._has_the_header(row)]
 
     @property
     def _is_misplaced(self) -> bool:
         """Whether the paper has a number for this very measure, and has ours for another."""
-        sure = [row for row in self.counterparts if self._is_of_the_measure(row)]
+        sure = [
+            row
+            for row in self.counterparts
+            if self._is_of_the_measure(row) and row["split"] == self.measure.split
+        ]
         having = [row for row in self.row.model if self._has(row)]
         return bool(sure and having) and all(row["dataset"] and row["measured"] for row in having)
 
@@ -153,7 +185,10 @@ class Printed:
         for row in filter(self._has, self.row.family):
             if self._is_of_the_measure(row) and self.row.is_another_size(row):
                 return f"it is the number of {row['method']}"
+        tables = {row["benchmark_iri"] for row in self.counterparts}
         for row in filter(self._has, self.row.model):
+            if row["benchmark_iri"] not in tables and not self._is_of_the_measure(row):
+                continue
             setting = ", ".join(filter(None, (row["split"], row["protocol"])))
             said = f"it is the number for {row['measured']} on {row['dataset']}"
             if row["dataset"] and row["measured"]:

@@ -12,8 +12,11 @@ from functools import cached_property
 from kg.answers import settings
 from kg.answers.citations import Citation
 from kg.answers.printed import Printed, digits_of, has_value, is_mistyped
+from kg.derive.measures.texts import sentences_in
 from kg.identity import name_key, short
+from kg.lexicon import catalogue, words
 from kg.lexicon.directions import is_cost
+from kg.lexicon.headings import read
 from kg.lexicon.methods import parse, points_nowhere, spelling, without_conditions
 from kg.lexicon.trust import is_own
 from kg.rows import Row
@@ -39,6 +42,15 @@ class Baseline:
         self.result, self.score = printed.row.result, printed.score
         self.key, self.name = spelling(self.result.method), parse(self.result.method)
         self.is_cost = is_cost(ranking[0]["board_metric"] if ranking else self.score.metric)
+        last = self.score.metric.rpartition(" / ")[2].casefold().strip(" .*")
+        self.is_an_average = last in words("middle-row") and len(self.result.scores) > 2
+
+    @property
+    def has_several_metrics(self) -> bool:
+        """MRPC is scored by accuracy in one paper, and by F1 in the next."""
+        names = read(self.score.metric).names("dataset")
+        is_open = len(names) == 1 and not catalogue.datasets()[names[0]].metrics
+        return is_open and not self.ranking and self.printed.measure.metric in (None, "score")
 
     @cached_property
     def records(self) -> list[Row]:
@@ -122,12 +134,17 @@ def _verdict(one: Baseline, peers: "_Peers") -> Row:
 
 
 def _excuse(one: Baseline, peers: "_Peers") -> str | None:
-    said = " ".join((peers.caption, one.result.method, *map(" ".join, one.result.settings)))
-    if _RERUN.search(said.casefold()):
+    if peers.says_it_reran(one):
         return "the draft says that it ran this again"
+    if one.is_an_average:
+        return "papers average over different tasks"
+    if one.has_several_metrics:
+        return "the table does not say which of the dataset's metrics it gives"
     if one.is_cost:
         return "papers count sizes and costs in different ways"
     if one.printed.counterparts and one.printed.mistaken_for and peers.is_borne_out(one):
+        return None
+    if one.printed.counterparts and one.looks_like_a_slip and peers.is_copied(one):
         return None
     if _swapped(one):
         return peers.other_run(one)
@@ -147,6 +164,12 @@ def _other_record(one: Baseline) -> str | None:
     if not one.sources:
         whose = "the paper that the row cites" if one.citation.papers else "the method's own paper"
         return f"no record is from {whose}"
+    if (
+        one.printed.row.printed
+        and not one.printed.counterparts
+        and not any(map(is_own, one.sources))
+    ):
+        return "only other papers than the cited one give it a number"
     is_second_hand = all(_is_second_hand(one, row) for row in one.sources)
     if is_second_hand and len({row["value"] for row in one.sources}) > 1:
         return "only other papers give it a number, and they give several"
@@ -175,6 +198,8 @@ class _Peers:
 
     def __init__(self, table: Sequence[Baseline], caption: str) -> None:
         self.caption = caption
+        self.families = {one.name.family for one in table}
+        self.has_notes = any(one.result.has_a_note for one in table)
         self.columns: dict[str, list[Baseline]] = defaultdict(list)
         for one in table:
             self.columns[one.score.metric].append(one)
@@ -197,6 +222,26 @@ class _Peers:
         return is_all_mistaken or 2 * sum(bool(o.agreeing) for o in self.compared) > len(
             self.compared
         )
+
+    def says_it_reran(self, one: Baseline) -> bool:
+        """A caption means the rows that have a note, or those that it names, or else all."""
+        row = " ".join((one.result.method, *map(" ".join, one.result.settings)))
+        if _RERUN.search(row.casefold()):
+            return True
+        said = " ".join(s for s in sentences_in(self.caption) if _RERUN.search(s.casefold()))
+        if not said:
+            return False
+        if self.has_notes:
+            return one.result.has_a_note
+        named = self.families & {parse(word).family for word in said.split()}
+        return not named or one.name.family in named
+
+    def is_copied(self, one: Baseline) -> bool:
+        """Whether most of the row's other numbers, or else its family's, are as printed."""
+        others = [other for other in self.compared if other is not one]
+        row = [other for other in others if other.result is one.result]
+        kin = row or [other for other in others if other.name.lineage == one.name.lineage]
+        return 2 * sum(bool(other.agreeing) for other in kin) > len(kin)
 
     def other_run(self, one: Baseline) -> str | None:
         row = (other for other in self.compared if other.result is one.result)

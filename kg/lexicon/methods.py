@@ -22,12 +22,16 @@ _BRACKETS = re.compile(r"[([{]([^][(){}]*)[])}]?")
 _JOINT = re.compile(r"\s\+\s*(?=\w)|(?<=[^\s+])\+(?=\w)|[,;]\s|\s(?:with|w/|&|on|using)\s", re.I)
 _NUMBERED_SIZE = re.compile(
     r"\d{2,}(?:\.\d+)?[a-z]{0,2}|0|\d+(?:\.\d+)?(?:[mbkx]|[gm]f)|0\.\d+|1\.0|\d\.\d\d+"
-    r"|x\d+(?:\.\d+)?|\d+x\d+[bd]?|[bdpw]\d+x?|[tsblh]\d\d|(?:patch|window|in)\d+k?|v1|v0\.\d"
+    r"|x\d+(?:\.\d+)?|r?\d+x\d+[bd]?|[bdpw]\d+x?|[tsblh]\d\d|(?:patch|window|in)\d+k?|v1|v0\.\d"
 )
 _GENERATION = re.compile(r"(?<=[a-z]{2})(?:v|(?<!v))(\d(?:\.\d)?)$")
+# Conditions of a run that may also open a method's own name, as in "MS-TCN".
+_ALSO_IN_NAMES = {"multi", "single", "ms", "ss"}
 _SPELLED_SIZES = {"t": "tiny", "s": "small", "b": "base", "l": "large", "h": "huge"}
 _LETTERED_SIZE = re.compile(r"[tsmblhg]|x{1,2}[sl]")
-_GLUED_SIZE = re.compile(r"(.{2,}[a-z])(?:\d{2,4}[a-z]?|b\d|v1)|(.{3,})(?:base|large|small)")
+_GLUED_SIZE = re.compile(
+    r"(.{2,}[a-z])(?:\d{2,4}(?:[a-z]|x\d)?|b\d|v1)|(.{3,})(?:base|large|small)"
+)
 
 
 class Stem(NamedTuple):
@@ -154,13 +158,10 @@ def parse(name: str) -> Name:
     # "Ours-ResNet50" only builds on ResNet, while "our ResNet-50" is a rerun of it.
     if len(head) > 1 and head[0].casefold() == "ours":
         head, rest = head[:1], [head[1:], *rest]
-    while len(head) > 1 and head[0].casefold() in words("setting") - {
-        "multi",
-        "single",
-        "ms",
-        "ss",
-    }:
+    while len(head) > 1 and head[0].casefold() in words("setting") - _ALSO_IN_NAMES:
         head = head[1:]
+    if len(head) > 1 and re.fullmatch(r"[\d.]+[BM]", head[0]):
+        head = (*head[1:], head[0])
     rest = [part for part in rest if not _abbreviates(part, head)]
     parts = tuple(part for part in rest if not _are_details(part))
     found = tuple(stems(head))

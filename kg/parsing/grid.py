@@ -25,6 +25,7 @@ class Cell(NamedTuple):
 
     `links` are each link's text and target, and `cites` the keys of what it cites.
     `cites_the_name` is false where they are cited for a part of the name, or for its numbers.
+    One that `has_a_note` bears a mark such as a dagger, which need not be in its text.
     """
 
     text: str
@@ -33,6 +34,7 @@ class Cell(NamedTuple):
     cites: tuple[str, ...] = ()
     is_under_rule: bool = False
     cites_the_name: bool = True
+    has_a_note: bool = False
 
 
 @dataclass(frozen=True, slots=True)

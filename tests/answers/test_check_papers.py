@@ -127,3 +127,19 @@ def test_the_pre_commit_hook_stops_a_slip(models_store, tmp_path):
         command = [runner, "run", "--files", "d.tex"]
         done = subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True)
         assert (done.returncode, "d.tex:9: differs" in done.stdout) == (status, bool(status))
+
+
+@pytest.mark.parametrize(
+    ("note", "marked", "verdict"),
+    [
+        (r"$^\dagger$ Our reproduction.", "Otter 7B", "unknown"),
+        (r"$^\dagger$ Our reproduction.", "Marten", "differs"),
+        ("We reran Otter.", None, "unknown"),
+        ("We reran Marten.", None, "differs"),
+    ],
+)
+def test_a_caption_excuses_only_the_rows_that_it_says_were_rerun(check, note, marked, verdict):
+    rows = [
+        row.replace(marked, rf"{marked}$^\dagger$") if marked else row for row in (SLIP, *RIGHT)
+    ]
+    assert check(*rows, caption=f"Zero-shot accuracy. {note}")[0]["verdict"] == verdict

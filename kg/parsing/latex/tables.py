@@ -43,6 +43,7 @@ _NOT_CELLS = re.compile(r"(?s)\\CodeBefore.*?\\Body|\\CodeAfter.*")
 _FOOTNOTE_MARK = re.compile(
     r"(?:\^|\\textsuperscript|\\tnote)\s*\{?\s*(?:\\(?:text|math)[a-z]*\s*\{)?(\\?[A-Za-z]+|[\d*])"
 )
+_NOTE_SIGN = re.compile(r"\\(?:(?:text)?d?dag|ast|star)|[†‡]|\^\s*\{?\*|(?<=[\d)A-Z])\*")
 _MOST_SPANNED = 200
 _MOST_MENDED = 5
 
@@ -206,7 +207,8 @@ class _Reader:
             noted = (self.notes.get(mark) for mark in _FOOTNOTE_MARK.findall(source))
             _, cites, cites_the_name = next(filter(None, noted), Text(""))
         text = with_uncertainty(text) if is_siunitx else text
-        return Cell(text, place, (), cites, self.is_ruled, cites_the_name)
+        has_a_note = bool(_NOTE_SIGN.search(source))
+        return Cell(text, place, (), cites, self.is_ruled, cites_the_name, has_a_note)
 
     def spread(self) -> None:
         """Put each spanning cell at every place that it covers."""

@@ -196,9 +196,10 @@ def _name_of(parts: list[Cell], known: Known) -> tuple[Cell, tuple[str, ...]]:
         is_bare = is_bare or kind_of(cell.text) is Kind.PART
         name += f" {cell.text}" if is_bare else f" ({cell.text})"
     cites = tuple(key for cell in naming for key in cell.cites)
-    return Cell(re.sub(r" models?\b", "", name), naming[-1].place, (), cites), tuple(
-        cell.text for cell in measuring
-    )
+    has_a_note = any(cell.has_a_note for cell in naming)
+    name = re.sub(r" models?\b", "", name)
+    whole = Cell(name, naming[-1].place, cites=cites, has_a_note=has_a_note)
+    return whole, tuple(cell.text for cell in measuring)
 
 
 def turned(block: Block, known: Known) -> Block:

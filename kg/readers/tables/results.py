@@ -264,6 +264,7 @@ class TableReader:
                     if not self._is_the_name(row, column)
                 }
             ),
+            has_a_note=any(cell.has_a_note for cell in row),
             implementations=self._code(row),
             date=self._date(self._text(row, "date"), place),
             unlinked_paper=None
