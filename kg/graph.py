@@ -1,8 +1,9 @@
 """What questions are asked of: one unchanging generation of a store, or an outside server."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice
+from typing import TypeVar
 
 from pyoxigraph import (
     BlankNode,
@@ -28,6 +29,8 @@ _CONVERTERS: dict[NamedNode, Callable[[str], object]] = {
     for name in names.split()
 }
 
+T = TypeVar("T")
+
 # A long answer is handed over in parts of at least this many rows.
 PART_ROWS = 1000
 
@@ -47,6 +50,25 @@ class Graph(ABC):
         if bundled.order:
             sort(rows, bundled.order)
         return rows
+
+    def ask_about_each(self, template: str, methods: Sequence[str]) -> Rows:
+        """A template's rows for several methods' names, in their order."""
+        first, *rest = (self.ask(template, method=name) for name in methods)
+        return Rows(first.columns, chain(first, *rest))
+
+    def prepared(self, name: str, make: Callable[[], T]) -> T:
+        """What `make` gives. A store keeps it, if it is long, for the next command that asks."""
+        return make()
+
+    def ask_often(self, template: str, /, **parameters: object) -> list[Row]:
+        """The rows of `ask`, for a question that many answers start from."""
+
+        def make() -> tuple[list[str], list[list[object]]]:
+            rows = self.ask(template, **parameters)
+            return list(rows.columns), [list(row.values()) for row in rows]
+
+        columns, values = self.prepared(repr((template, parameters)), make)
+        return [dict(zip(columns, row, strict=True)) for row in values]
 
     def run_in_parts(self, query: str) -> Iterator[Rows]:
         """The rows of `run`, the first of them as early as this graph can give them."""

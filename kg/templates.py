@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -26,6 +26,7 @@ _TOKEN = re.compile(
 _UNUSED_KEY = re.compile(rf"({OPAQUE})|BIND \(LCASE\(\?__\w+\) AS \?key\)")
 _ORDER = re.compile(r"^ORDER BY(?:\s+(?:\?\w+|DESC\(\?\w+\)))+\s*\Z", re.M)
 _PARAMETER = re.compile(r"(__?)([A-Za-z0-9]+)(?:_(iri|integer|number|literal|key))?")
+TURN = "turn"
 
 
 class Parameter(NamedTuple):
@@ -97,6 +98,14 @@ class Template:
         body, _, tail = rest.rpartition("}")
         values = " ".join(str(NamedNode(iri)) for iri in iris)
         return f"{head}WHERE {{ VALUES ?__benchmark_iri {{ {values} }} LATERAL {{{body}}} }}{tail}"
+
+    def on_methods(self, names: Sequence[str]) -> str:
+        """The query about several names, with the place of each among them as the column TURN."""
+        keys = (_term(self.parameters["method"], name, "keyed") for name in names)
+        values = " ".join(f"({key} {turn})" for turn, key in enumerate(keys))
+        listed = f"VALUES (?key ?{TURN}) {{ {values} }}"
+        query = self.text.replace("BIND (LCASE(?_method) AS ?key)", listed)
+        return query.replace("\nWHERE {", f" ?{TURN}\nWHERE {{", 1)
 
     def needs(self, name: str) -> bool:
         return self.parameters[name].required and name not in self._defaults()

@@ -185,6 +185,6 @@ class Network:
             if not methods and (board := resolve.benchmark(self.graph, name)) in self.benchmarks:
                 return [board]
         except NotFoundError:
-            near = Index.of(self.graph).did_you_mean(name)
+            near = Index(self.graph).did_you_mean(name)
             raise NotFoundError(f'No method, paper or benchmark is named "{name}".{near}') from None
         raise QueryError(f'"{name}" has no results in the part of the graph that was asked for.')

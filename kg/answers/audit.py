@@ -31,5 +31,5 @@ def audit(graph: Graph, only: Iterable[str] = (), **parameters: object) -> Rows:
         if wanted and name not in wanted:
             continue
         blank = dict.fromkeys(COLUMNS) | {"rule": name, "level": rule.header["level"]}
-        findings += (blank | row for row in graph.ask(rule.name, **parameters))
+        findings += (blank | row for row in graph.ask_often(rule.name, **parameters))
     return findings

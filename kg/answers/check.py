@@ -113,7 +113,7 @@ class _Checking:
         if paper not in self._printed:
             whose = {"reporting_paper": paper, "attribution": "stated"}
             whose_title = {"reporting_paper_title": work_of(self.facts, paper).title}
-            rows = self.graph.ask("printed-by", paper=paper)
+            rows = self.graph.ask_often("printed-by", paper=paper)
             self._printed[paper] = [
                 row | whose | whose_title for row in rows if row["value"] is not None
             ]

@@ -36,6 +36,7 @@ _SHARED = {
     "task": "taskName",
 }
 _MEMBERS_NAMED = 3
+_UNBOUNDED = {"least": -1e308, "most": 1e308}
 
 
 class Selection(NamedTuple):
@@ -155,17 +156,15 @@ def _scores(
     ]
 
 
-def _standing_on(
-    graph: Graph, term: str, iri: str, least: float = -1e308, most: float = 1e308
-) -> Rows:
-    return graph.ask("ranked", by=f"{KG}{term}", of=iri, least=least, most=most)
+def _standing_on(graph: Graph, term: str, iri: str, **bounds: float) -> list[Row]:
+    return graph.ask_often("ranked", by=f"{KG}{term}", of=iri, **_UNBOUNDED | bounds)
 
 
 def _bounds(graph: Graph, ranking: str, top: int | None, direction: str | None) -> dict[str, float]:
     """The value that the last of the best few has, so that the rest need not be fetched."""
     if not top:
         return {}
-    rows = graph.ask("standings", ranking=ranking)
+    rows = graph.ask_often("standings", ranking=ranking)
     values = [row["scaled_value"] for row in rows if not row["repeats_iri"] and not row["role"]]
     values.sort(reverse=direction != "lower")
     return (

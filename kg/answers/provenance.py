@@ -39,16 +39,15 @@ class Origin(NamedTuple):
 
 def rows_of(graph: Graph, template: str, name: str, variants: bool) -> Rows:
     """A template's rows for a name, or for its nearest spelling, and for its variants if asked."""
-    rows, names = graph.ask(template, method=name), [name]
-    for other in other_spellings(graph, name):
-        rows += graph.ask(template, method=other)
-        names.append(other)
+    names = [name, *other_spellings(graph, name)]
+    rows = graph.ask_about_each(template, names)
     if not rows and not graph.ask("methods-named", method=name):
         names, notes = nearest(graph, name)
         rows += (row for other in names for row in graph.ask(template, method=other))
         rows.notes += notes or unknown_methods(graph, name)
-    for variant, iris in variants_of(graph, names).items() if variants else ():
-        rows += (row for row in graph.ask(template, method=variant) if row["method_iri"] in iris)
+    if variants and (family := variants_of(graph, names)):
+        iris = {iri for own in family.values() for iri in own}
+        rows += (row for row in graph.ask_about_each(template, [*family]) if row["method_iri"] in iris)
     return rows
 
 
@@ -120,9 +119,8 @@ def by_origin(ask: Callable[..., Rows], method: str, rows: Rows) -> list[Origin]
         return [row for name in names for row in ask(template, method=name)]
 
     variants, uses = asked("variants"), asked("builds-on")
-    entries, siblings, code, families = map(
-        _under_origins,
-        (asked("catalogue"), asked("shared-origin"), asked("implementations"), variants),
+    entries, code, families = map(
+        _under_origins, (asked("catalogue"), asked("implementations"), variants)
     )
     bases = _under_origins(row for row in uses if name_key(row["method"]) in shown)
     builders = _under_origins(
@@ -133,7 +131,8 @@ def by_origin(ask: Callable[..., Rows], method: str, rows: Rows) -> list[Origin]
         counts: Counter[str] = Counter()
         for row in families[paper]:
             counts[row["variant"]] += row["scores"]
-        others = {row["other_method"] for row in siblings[paper]} - counts.keys()
+        siblings = ask("methods-from", paper=paper) if paper else []
+        others = {row["method"] for row in siblings} - counts.keys()
         origins.append(
             Origin(
                 paper,

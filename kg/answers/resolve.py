@@ -67,8 +67,7 @@ def near(graph: Graph, text: str, kind: str) -> str:
     # Imported only when a name is not found, which keeps the usual answer quick.
     from kg.answers.search import Index
 
-    index = Index.of(graph) if kind == "paper" else Index(graph.ask("names"))
-    return index.did_you_mean(text, kind)
+    return Index(graph).did_you_mean(text, kind)
 
 
 def unknown_methods(graph: Graph, *names: str) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
@@ -44,49 +45,65 @@ def _short_keys(row: Row) -> set[str]:
     return keys - {""}
 
 
+class _Tables(NamedTuple):
+    """Each leads to the keys of names. `things` has the kind, label, IRI and size under each."""
+
+    things: dict[str, list[Any]]
+    with_word: dict[str, list[str]]
+    outright: dict[str, list[str]]
+
+
+def _tables_of(rows: Iterable[Row]) -> _Tables:
+    tables = _Tables(defaultdict(list), defaultdict(list), defaultdict(list))
+    for row in rows:
+        tables.things[key := name_key(row["label"])].append([row.get(one) for one in _COLUMNS])
+        for short_key in _short_keys(row) if row["kind"] != "paper" else ():
+            tables.outright[short_key].append(key)
+    for key in tables.things:
+        for word in set(_words(key)):
+            tables.with_word[word].append(key)
+    return tables
+
+
+def _everything_in(graph: Graph) -> list[Row]:
+    papers = (
+        {"kind": "paper", "label": row["title"] or short(row["paper"]), "iri": row["paper"]}
+        for row in graph.ask("papers")
+    )
+    sizes: Counter[str] = Counter()
+    datasets = {}
+    for row in graph.ask_often("benchmarks"):
+        datasets[row["benchmark_iri"]] = row["dataset"]
+        for iri in {row["benchmark_iri"], row["board_iri"], row["task_iri"]}:
+            sizes[iri] += row["results"]
+    named = (
+        row | {"results": sizes.get(row["iri"]), "dataset": datasets.get(row["iri"])}
+        for row in graph.ask("names")
+    )
+    # A dataset that is one leaderboard and no more is found as that benchmark.
+    measured = (
+        {"kind": "dataset", "label": row["dataset"], "iri": row["dataset_iri"]}
+        | {"results": row["scores"], "dataset": row["dataset"]}
+        for row in graph.ask_often("datasets")
+        if row["rankings"] > row["boards"]
+    )
+    return [*measured, *named, *papers]
+
+
 class Index:
     """Every name in a graph. Things of one kind that bear one name are found together."""
 
-    def __init__(self, rows: Iterable[Row]) -> None:
-        self._rows: dict[str, list[Row]] = defaultdict(list)
-        self._keys_with: dict[str, set[str]] = defaultdict(set)
-        self._outright: dict[str, set[str]] = defaultdict(set)
-        self._by_iri: dict[str, Row] = {}
-        self._sizes: Counter[str] = Counter()
-        for row in rows:
-            self._rows[key := name_key(row["label"])].append(row)
-            self._by_iri.setdefault(row["iri"], row)
-            self._sizes[key] += row.get("results") or 1
-            for short_key in _short_keys(row) if row["kind"] != "paper" else ():
-                self._outright[short_key].add(key)
-        for key in self._rows:
-            for word in _words(key):
-                self._keys_with[word].add(key)
+    def __init__(self, graph: Graph) -> None:
+        tables = graph.prepared("names to search", lambda: _tables_of(_everything_in(graph)))
+        self._things, self._keys_with, self._outright = tables
 
-    @classmethod
-    def of(cls, graph: Graph, benchmarks: Rows | None = None) -> "Index":
-        papers = (
-            {"kind": "paper", "label": row["title"] or short(row["paper"]), "iri": row["paper"]}
-            for row in graph.ask("papers")
-        )
-        sizes: Counter[str] = Counter()
-        datasets = {}
-        for row in graph.ask("benchmarks") if benchmarks is None else benchmarks:
-            datasets[row["benchmark_iri"]] = row["dataset"]
-            for iri in {row["benchmark_iri"], row["board_iri"], row["task_iri"]}:
-                sizes[iri] += row["results"]
-        named = (
-            row | {"results": sizes.get(row["iri"]), "dataset": datasets.get(row["iri"])}
-            for row in graph.ask("names")
-        )
-        # A dataset that is one leaderboard and no more is found as that benchmark.
-        measured = (
-            {"kind": "dataset", "label": row["dataset"], "iri": row["dataset_iri"]}
-            | {"results": row["scores"], "dataset": row["dataset"]}
-            for row in graph.ask("datasets")
-            if row["rankings"] > row["boards"]
-        )
-        return cls([*measured, *named, *papers])
+    def _rows(self, key: str) -> list[Row]:
+        return [dict(zip(_COLUMNS, thing, strict=True)) for thing in self._things[key]]
+
+    def _linked(self, text: str) -> list[Row]:
+        iris = iris_in(text)
+        rows = (row for key in self._things if iris for row in self._rows(key) if row["iri"] in iris)
+        return sorted(rows, key=lambda row: iris.index(row["iri"]))[:1]
 
     def _matches(self, word: str) -> dict[str, int]:
         """Names that hold the word, with a cost: whole, as a start, inside, or mistyped."""
@@ -113,7 +130,7 @@ class Index:
         # Whole names too, for a space or hyphen that is missing or extra.
         cutoff = 80 if len(costs) > 5 else 70
         for name, likeness, _ in process.extract(
-            key, list(self._rows), scorer=fuzz.ratio, score_cutoff=cutoff, limit=None
+            key, list(self._things), scorer=fuzz.ratio, score_cutoff=cutoff, limit=None
         ):
             costs[name] = min(costs.get(name, 99), 3 if likeness >= 85 else 9)
         for spelled in {squeezed(key), alias_key("dataset", key), alias_key("task", key)}:
@@ -121,7 +138,7 @@ class Index:
 
         def order(name: str) -> tuple[int, float, float, str]:
             # Among real matches the larger comes first, and among typos the nearer.
-            size = self._sizes[name] if costs[name] <= 0 else 0
+            size = sum(row["results"] or 1 for row in self._rows(name)) if costs[name] <= 0 else 0
             return costs[name], -size, -fuzz.ratio(key, name), name
 
         return sorted(costs, key=order)
@@ -130,8 +147,8 @@ class Index:
         """`limit` counts names, so that a name that many methods bear hides no other."""
         if len(text) > TEXT_LIMIT:
             raise QueryError(f"The text is longer than the limit of {TEXT_LIMIT} characters.")
-        linked = [self._by_iri[iri] for iri in iris_in(text) if iri in self._by_iri][:1]
-        groups = [linked] if linked else [self._rows[key] for key in self._keys(name_key(text))]
+        linked = self._linked(text)
+        groups = [linked] if linked else map(self._rows, self._keys(name_key(text)))
         found: dict[str, Row] = {}
         names = 0
         for group in groups:
@@ -141,7 +158,7 @@ class Index:
             if fresh and (names := names + 1) > limit:
                 break
             for row in sorted(fresh, key=lambda row: _KINDS.index(row["kind"])):
-                found.setdefault(row["iri"], {column: row.get(column) for column in _COLUMNS})
+                found.setdefault(row["iri"], row)
         notes = [f"These are the {limit} nearest names; there are more."] if names > limit else []
         return Rows(_COLUMNS, found.values(), notes)
 

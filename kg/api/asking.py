@@ -53,7 +53,7 @@ class Asking(Opening):
         """Methods, benchmarks, tasks and papers that bear the `limit` nearest names."""
         from kg.answers.search import Index
 
-        return Index.of(self._graph()).search(text, limit)
+        return Index(self._graph()).search(text, limit)
 
     def leaderboard(
         self,

@@ -3,20 +3,21 @@
 import fcntl
 import os
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, cast
 
 from pyoxigraph import QuerySolutions, Store
 
 from kg import templates
 from kg.errors import FailedQueryError, StaleGraphError, StoreError
-from kg.graph import PART_ROWS, Answer, Graph, as_rows, solution_rows, sort
+from kg.graph import PART_ROWS, Answer, Graph, T, as_rows, solution_rows, sort
 from kg.rows import Rows
 from kg.sparql import syntax_error
 from kg.store import recipe, seal
 from kg.store.folder import Folder, lock
 from kg.store.head import Head, current
+from kg.store.prepared import prepared
 from kg.vocab import PREFIXES
 
 _BENCHMARKS = "SELECT ?name ?iri { ?iri a kg:Benchmark OPTIONAL { ?iri skos:prefLabel ?name } }"
@@ -66,6 +67,19 @@ class Snapshot(Graph):
     def run(self, query: str) -> Rows:
         with self.answering(query) as answer:
             return as_rows(answer)
+
+    def prepared(self, name: str, make: Callable[[], T]) -> T:
+        return cast(T, prepared(self._path, name, make))
+
+    def ask_about_each(self, template: str, methods: Sequence[str]) -> Rows:
+        """In one query, since the engine takes far longer to plan a wide one than to run it."""
+        if len(methods) < 2:
+            return super().ask_about_each(template, methods)
+        bundled = templates.bundled(template)
+        rows = self._run_to_sort(bundled.on_methods(methods))
+        sort(rows, [(templates.TURN, False), *bundled.order])
+        columns = [column for column in rows.columns if column != templates.TURN]
+        return Rows(columns, ({column: row[column] for column in columns} for row in rows))
 
     def _run_to_sort(self, query: str) -> Rows:
         # The engine looks each text up again for every comparison, which costs 0.1 ms a row.

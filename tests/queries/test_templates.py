@@ -33,6 +33,7 @@ CASES = [
             (STRAY, None, 1, 1),
         ],
     ),
+    ("methods-from", {"paper": P2}, "method", ["Beta"]),
     ("board-sizes", {}, "rankings rows", [(2, 4), (1, 4), (1, 3), (1, 3), (1, 1)]),
     (
         "board-sources",
