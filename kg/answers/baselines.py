@@ -22,7 +22,7 @@ _ABOUT = ("origin_paper", "reporting_paper", "attribution", "key", "source", "co
 Model = tuple[str, str | None]
 
 
-class Line(NamedTuple):
+class BaselineLine(NamedTuple):
     """`scores` has a row of a ranking a column, or None. Those on one dataset are of one run.
 
     `values` counts the different ones that the model has in its first column, and `conditions` says
@@ -44,7 +44,7 @@ class BaselineTable(Rows):
 
     title: str
     metrics: list[Row]
-    lines: list[Line]
+    lines: list[BaselineLine]
     references: dict[str, Row]
 
 
@@ -86,13 +86,15 @@ def as_listed(graph: Graph, ranking: Rows) -> BaselineTable:
         raise QueryError(" ".join(ranking.notes))
     departures = _departures(ranking)
     lines = [
-        Line(_name(row), [row], conditions="; ".join(departures[row["score_iri"]]))
+        BaselineLine(_name(row), [row], conditions="; ".join(departures[row["score_iri"]]))
         for row in ranking
     ]
     return _set(graph, [[ranking]], lines)
 
 
-def _set(graph: Graph, datasets: Sequence[Sequence[Rows]], lines: list[Line]) -> BaselineTable:
+def _set(
+    graph: Graph, datasets: Sequence[Sequence[Rows]], lines: list[BaselineLine]
+) -> BaselineTable:
     boards = [board for own in datasets for board in own]
     are_several = len(datasets) > 1
     headings = [
@@ -151,7 +153,7 @@ def _heading(board: Rows, with_metric: bool) -> str:
     )
 
 
-def _named(lines: list[Line], methods: Sequence[str], board: str) -> list[Line]:
+def _named(lines: list[BaselineLine], methods: Sequence[str], board: str) -> list[BaselineLine]:
     """Of namesakes, the one with its origin's own number is likelier to be meant."""
     likeliest = sorted(lines, key=lambda line: not is_own(line.first))
     chosen = []
@@ -173,11 +175,11 @@ def _named(lines: list[Line], methods: Sequence[str], board: str) -> list[Line]:
     return chosen
 
 
-def _best(lines: list[Line], boards: Sequence[Rows], top: int | None) -> list[Line]:
+def _best(lines: list[BaselineLine], boards: Sequence[Rows], top: int | None) -> list[BaselineLine]:
     """Among several datasets, the models that have a number on most of them."""
     sign = 1 if boards[0][0]["direction"] == "lower" else -1
 
-    def merit(line: Line) -> tuple[float, str]:
+    def merit(line: BaselineLine) -> tuple[float, str]:
         return sign * line.first["scaled_value"], line.name
 
     datasets = [board[0]["dataset"] for board in boards]
@@ -225,18 +227,20 @@ def _departures(board: Rows) -> dict[str, list[str]]:
     }
 
 
-def _lines(boards: Sequence[Rows]) -> dict[Model, Line]:
+def _lines(boards: Sequence[Rows]) -> dict[Model, BaselineLine]:
     """Each model's plain run on one dataset: its origin's, and the one that most papers repeat."""
-    results: dict[Model, dict[str, Line]] = defaultdict(dict)
+    results: dict[Model, dict[str, BaselineLine]] = defaultdict(dict)
     departures = {score: own for board in boards for score, own in _departures(board).items()}
     first_printings = {row["score_iri"]: row for board in boards for row in board}
     for column, board in enumerate(boards):
         for row in (row for row in board if row["value"] is not None):
             found = results[_model(row)]
-            line = found.setdefault(row["result_iri"], Line(_name(row), [None] * len(boards)))
+            line = found.setdefault(
+                row["result_iri"], BaselineLine(_name(row), [None] * len(boards))
+            )
             line.scores[column] = line.scores[column] or row
 
-    def standing(line: Line) -> tuple[object, ...]:
+    def standing(line: BaselineLine) -> tuple[object, ...]:
         row = first_printings.get(line.first["repeats_iri"], line.first)
         trust = trust_in(row["attribution"])
         apart = len(departures[line.first["score_iri"]])
@@ -256,11 +260,11 @@ def _lines(boards: Sequence[Rows]) -> dict[Model, Line]:
         values = {one.scores[0]["scaled_value"] for one in found.values() if one.scores[0]}
         printed = [row and first_printings.get(row["repeats_iri"], row) for row in line.scores]
         conditions = "; ".join(departures[line.first["score_iri"]])
-        chosen[model] = Line(line.name, printed, len(values), conditions)
+        chosen[model] = BaselineLine(line.name, printed, len(values), conditions)
     return chosen
 
 
-def _fuller_names(lines: dict[Model, Line]) -> dict[Model, Model]:
+def _fuller_names(lines: dict[Model, BaselineLine]) -> dict[Model, Model]:
     """ "Gopher" and "Gopher 280B" with one number are one model, under the name that says more."""
     fullest_first = sorted(
         lines, key=lambda one: (-len(parse(lines[one].name).size), len(lines[one].name))
@@ -269,7 +273,9 @@ def _fuller_names(lines: dict[Model, Line]) -> dict[Model, Model]:
     return {model: first[line.first["score_iri"]] for model, line in lines.items()}
 
 
-def _side_by_side(datasets: Sequence[dict[Model, Line]], widths: Sequence[int]) -> list[Line]:
+def _side_by_side(
+    datasets: Sequence[dict[Model, BaselineLine]], widths: Sequence[int]
+) -> list[BaselineLine]:
     fuller = [_fuller_names(own) for own in datasets]
     # What its own paper calls a model on one dataset, it calls it on every other.
     everywhere = {
@@ -279,7 +285,7 @@ def _side_by_side(datasets: Sequence[dict[Model, Line]], widths: Sequence[int]) 
         if model != full and is_own(own[model].first)
     }
     names = {model: line.name for own in datasets for model, line in own.items()}
-    merged: list[dict[Model, Line]] = []
+    merged: list[dict[Model, BaselineLine]] = []
     for own, here in zip(datasets, fuller, strict=True):
         distinct = {model: line for model, line in own.items() if here[model] == model}
         renamed = {

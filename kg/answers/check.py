@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from kg.advice import Advice, Pointer, Target
 from kg.answers import citations, placing, resolve
 from kg.answers.leaderboard import Selection, leaderboard
-from kg.answers.printed import Printed, PrintedRow
+from kg.answers.printed import PrintedNumber, PrintedRow
 from kg.answers.standing import rank_of, stronger_results
 from kg.answers.verdicts import Baseline, verdicts
 from kg.derive.introductions import Claim, Strength
@@ -119,7 +119,7 @@ class _Checking:
             ]
         return self._printed[paper]
 
-    def _printed_for(self, result: Result, citation: citations.Citation) -> list[Row]:
+    def _printed_for(self, result: Result, citation: citations.RowCitation) -> list[Row]:
         """The cited paper's numbers, or those of the name's origin where the row cites nothing."""
         papers = [paper.iri for paper in citation.papers]
         if not papers:
@@ -173,7 +173,7 @@ class _Checking:
                 if ranking := self._ranking(place.ranking):
                     row |= {"board": ranking[0]["board"], "metric": ranking[0]["board_metric"]}
                 if not is_own:
-                    one = Baseline(Printed(printed, score, place.measure), citation, ranking)
+                    one = Baseline(PrintedNumber(printed, score, place.measure), citation, ranking)
                     baselines.append((row, one))
                 elif ranking and ranking[0]["direction"] and not is_cost(row["metric"]):
                     row |= rank_of(ranking, row["value"])

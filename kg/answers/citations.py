@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from kg.derive import origins
 from kg.derive.introductions import Strength
-from kg.derive.namesakes import Context, Match, is_on_topic, known_as
+from kg.derive.namesakes import NameMatch, Reporter, is_on_topic, known_as
 from kg.derive.papers import Work, work_cited_as, work_of
 from kg.derive.rule import Facts
 from kg.identity import name_key
@@ -20,7 +20,7 @@ from kg.rows import Row
 _SAME_TITLE = 92
 
 
-class Citation(NamedTuple):
+class RowCitation(NamedTuple):
     """The papers that a row cites, under the links that the graph prefers."""
 
     papers: tuple[Paper, ...] = ()
@@ -46,23 +46,25 @@ def _is_same_title(a: str | None, b: str | None) -> bool:
     return fuzz.ratio(title_key(a), title_key(b)) >= _SAME_TITLE or (len(names) == 1 and all(names))
 
 
-def citation_of(facts: Facts, cited: Iterable[str], bibliography: Mapping[str, Paper]) -> Citation:
+def citation_of(
+    facts: Facts, cited: Iterable[str], bibliography: Mapping[str, Paper]
+) -> RowCitation:
     papers = []
     for iri in cited:
         entry = bibliography.get(iri, Paper(iri))
         work = work_cited_as(facts, entry)
         papers.append(Paper(work.paper, entry.title or work.title, entry.date))
-    return Citation(tuple(papers))
+    return RowCitation(tuple(papers))
 
 
 def judged(
-    facts: Facts, result: Result, citation: Citation, draft: str | None, tasks: Collection[str]
+    facts: Facts, result: Result, citation: RowCitation, draft: str | None, tasks: Collection[str]
 ) -> Row:
     """The citation columns of a row. Only a name that is firmly one paper's can cite another."""
     if not result.also_cites or points_nowhere(result.method):
         return {}
     key, cited = name_key(result.method), {"cited_paper": result.also_cites[0]}
-    context = Context(
+    context = Reporter(
         draft or "draft", month_of(draft or ""), tasks, origins.refused(facts, key, draft)
     )
     if fixed := origins.corrected(facts, key, context, [context.paper]):
@@ -87,7 +89,12 @@ def judged(
 
 
 def _is_beyond_doubt(
-    facts: Facts, written: str, found: Match, origin: Work, citation: Citation, context: Context
+    facts: Facts,
+    written: str,
+    found: NameMatch,
+    origin: Work,
+    citation: RowCitation,
+    context: Reporter,
 ) -> bool:
     """Whether the row cannot mean a namesake, a combination or a variant from the cited paper."""
     name, claim = parse(written), found.claim

@@ -11,7 +11,7 @@ from kg.answers.leaderboard import Selection, leaderboard
 from kg.derive import benchmarks, roles
 from kg.derive.measures.columns import columns_of, known_datasets
 from kg.derive.measures.joins import groups_of, rankings_among
-from kg.derive.measures.measure import Clue, Column, Measure, Measured
+from kg.derive.measures.measure import Clue, Measure, Measured, ScoreColumn
 from kg.derive.measures.resolution import measures_of
 from kg.errors import KgError
 from kg.graph import Graph
@@ -49,7 +49,7 @@ def place(
     return placed | _on_a_benchmark(graph, facts, table, columns, named) if named else placed
 
 
-def _by_rule(columns: Sequence[Column], facts: Overlay) -> Iterator[tuple[Number, Placed]]:
+def _by_rule(columns: Sequence[ScoreColumn], facts: Overlay) -> Iterator[tuple[Number, Placed]]:
     for measured in measures_of(columns, facts):
         if not measured.is_placed:
             continue
@@ -73,7 +73,7 @@ def _ranking_of(measured: Measured, facts: Overlay) -> str | None:
 
 
 def _on_a_benchmark(
-    graph: Graph, facts: Overlay, table: Benchmark, columns: Sequence[Column], named: str
+    graph: Graph, facts: Overlay, table: Benchmark, columns: Sequence[ScoreColumn], named: str
 ) -> dict[Number, Placed]:
     """The benchmark gives the dataset. A column that bears a metric's own name needs no guess."""
     placed: dict[Number, Placed] = {}

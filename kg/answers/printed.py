@@ -87,7 +87,7 @@ class PrintedRow:
         return name.lineage == self.name.lineage and not name.has_the_size_of(self.name)
 
 
-class Printed:
+class PrintedNumber:
     """One number of that row, and what it measures as far as that is known."""
 
     def __init__(self, row: PrintedRow, score: Score, measure: Measure) -> None:

@@ -47,7 +47,9 @@ def rows_of(graph: Graph, template: str, name: str, variants: bool) -> Rows:
         rows.notes += notes or unknown_methods(graph, name)
     if variants and (family := variants_of(graph, names)):
         iris = {iri for own in family.values() for iri in own}
-        rows += (row for row in graph.ask_about_each(template, [*family]) if row["method_iri"] in iris)
+        rows += (
+            row for row in graph.ask_about_each(template, [*family]) if row["method_iri"] in iris
+        )
     return rows
 
 

@@ -45,7 +45,7 @@ def _short_keys(row: Row) -> set[str]:
     return keys - {""}
 
 
-class _Tables(NamedTuple):
+class _Lookups(NamedTuple):
     """Each leads to the keys of names. `things` has the kind, label, IRI and size under each."""
 
     things: dict[str, list[Any]]
@@ -53,8 +53,8 @@ class _Tables(NamedTuple):
     outright: dict[str, list[str]]
 
 
-def _tables_of(rows: Iterable[Row]) -> _Tables:
-    tables = _Tables(defaultdict(list), defaultdict(list), defaultdict(list))
+def _tables_of(rows: Iterable[Row]) -> _Lookups:
+    tables = _Lookups(defaultdict(list), defaultdict(list), defaultdict(list))
     for row in rows:
         tables.things[key := name_key(row["label"])].append([row.get(one) for one in _COLUMNS])
         for short_key in _short_keys(row) if row["kind"] != "paper" else ():
@@ -102,7 +102,9 @@ class Index:
 
     def _linked(self, text: str) -> list[Row]:
         iris = iris_in(text)
-        rows = (row for key in self._things if iris for row in self._rows(key) if row["iri"] in iris)
+        rows = (
+            row for key in self._things if iris for row in self._rows(key) if row["iri"] in iris
+        )
         return sorted(rows, key=lambda row: iris.index(row["iri"]))[:1]
 
     def _matches(self, word: str) -> dict[str, int]:

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from kg.answers import settings
-from kg.answers.citations import Citation
-from kg.answers.printed import Printed, digits_of, has_value, is_mistyped
+from kg.answers.citations import RowCitation
+from kg.answers.printed import PrintedNumber, digits_of, has_value, is_mistyped
 from kg.derive.measures.texts import sentences_in
 from kg.identity import name_key, short
 from kg.lexicon import catalogue, words
@@ -37,7 +37,7 @@ _PROTOCOL_SETTING = re.compile(r"crop|\bres\b|resol|(?:image|img|input|test).?si
 class Baseline:
     """One number of another's method in a draft, beside its cited paper and its ranking."""
 
-    def __init__(self, printed: Printed, citation: Citation, ranking: list[Row]) -> None:
+    def __init__(self, printed: PrintedNumber, citation: RowCitation, ranking: list[Row]) -> None:
         self.printed, self.citation, self.ranking = printed, citation, ranking
         self.result, self.score = printed.row.result, printed.score
         self.key, self.name = spelling(self.result.method), parse(self.result.method)

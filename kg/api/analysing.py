@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from kg.api.opening import Opening
+from kg.api.opening import GraphAccess
 from kg.rows import Rows
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from kg.analysis.network import Network
 
 
-class Analysing(Opening):
+class Analysing(GraphAccess):
     def _network(
         self, task: str | None, benchmark: str | None, join_names: bool, recorded: bool
     ) -> Network:

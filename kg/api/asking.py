@@ -7,14 +7,14 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from kg import templates
-from kg.api.opening import Opening, Path, flat
+from kg.api.opening import GraphAccess, Path, flat
 from kg.rows import Rows
 
 if TYPE_CHECKING:
     from kg.answers.trace import Trace
 
 
-class Asking(Opening):
+class Asking(GraphAccess):
     def query(self, name: Path, /, **parameters: object) -> Rows:
         """Run a bundled template by its name, or your own by its path."""
         from kg.answers.resolve import ask

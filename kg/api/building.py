@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
-from kg.api.opening import Opening, Path, flat
+from kg.api.opening import GraphAccess, Path, flat
 from kg.errors import KgError, require
 from kg.identity import page_iri, unshort
 from kg.rows import Row, Rows
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from kg.reports import BuildReport
 
 
-class Building(Opening):
+class Building(GraphAccess):
     def build(
         self,
         *paths: Path | Iterable[Path],

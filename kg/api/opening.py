@@ -16,7 +16,7 @@ from kg.watcher import Watcher
 Path = str | os.PathLike[str]
 
 
-class Opening:
+class GraphAccess:
     def __init__(
         self, store: Path | None = None, *, endpoint: str | None = None, graph: str | None = None
     ) -> None:

@@ -6,7 +6,7 @@ import io
 import os
 from typing import IO, TYPE_CHECKING
 
-from kg.api.opening import Opening, Path
+from kg.api.opening import GraphAccess, Path
 from kg.errors import LostLedgerError
 from kg.rows import Rows
 from kg.store.snapshot import salvaged
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import rdflib
 
 
-class Publishing(Opening):
+class Publishing(GraphAccess):
     def validate(self) -> Rows:
         """The graph's violations of the SHACL shapes. No rows means that it conforms.
 

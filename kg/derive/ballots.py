@@ -1,9 +1,9 @@
 """What each loaded paper brings to the vote on names: its citations, claims and bibliography."""
 
-from kg.derive.in_papers import bibliography_of
+from kg.derive.in_papers import Bibliography, bibliography_of
 from kg.derive.papers import Work
 from kg.derive.rule import Derived, Facts, Rule
-from kg.derive.votes import cast
+from kg.derive.votes import Vote, cast
 
 
 def derive(paper: str, facts: Facts) -> Derived:
@@ -13,4 +13,4 @@ def derive(paper: str, facts: Facts) -> Derived:
             yield paper, bibliography
 
 
-RULE = Rule(derive, (Work,))
+RULE = Rule(derive, (Work,), files=(Vote, Bibliography))

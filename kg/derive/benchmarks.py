@@ -47,4 +47,4 @@ def derive(benchmark: str, facts: Facts) -> Derived:
             yield disagreement(benchmark, label, what, rivals, file=file)
 
 
-RULE = Rule(derive, (Listing,))
+RULE = Rule(derive, (Listing,), files=(Summary, Spelling))

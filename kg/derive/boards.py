@@ -7,7 +7,7 @@ from kg.derive.benchmarks import Spelling, Summary
 from kg.derive.rule import Derived, Facts, Rule, connected, fixes, not_kept_apart
 from kg.identity import name_key
 from kg.lexicon.aliases import alias_key, spelling_key
-from kg.mapping.facts import Column, Fact, Listing
+from kg.mapping.facts import Fact, ListedMetric, Listing
 from kg.mapping.terms import about, link, text
 
 
@@ -138,7 +138,7 @@ def _leads(
     return leads
 
 
-def _metric_basis(own: Column, lead: Column, is_corrected: bool) -> str | None:
+def _metric_basis(own: ListedMetric, lead: ListedMetric, is_corrected: bool) -> str | None:
     if own.metric == lead.metric:
         return None
     if spelling_key("metric", own.name) == spelling_key("metric", lead.name):
@@ -148,4 +148,4 @@ def _metric_basis(own: Column, lead: Column, is_corrected: bool) -> str | None:
     return "corrected" if is_corrected else "identifier"
 
 
-RULE = Rule(derive, (Summary,))
+RULE = Rule(derive, (Summary,), files=(Member,))

@@ -8,7 +8,7 @@ from kg.derive.papers import work_of
 from kg.derive.rule import Derived, Facts, Rule, finding, fixes
 from kg.identity import name_key, short
 from kg.lexicon.methods import spelling
-from kg.mapping.facts import Fix, Listing, Mention, Row, Use
+from kg.mapping.facts import Fix, Listing, Mention, StatedResult, Use
 
 # The correction that says the opposite of each form of [[different]].
 _JOINING = {
@@ -93,7 +93,7 @@ def _missing(fix: Fix, facts: Facts) -> list[str]:
         case "different metrics":
             return metrics(first, fix.things[1:], True)
         case "role" if not fix.things[1]:
-            return [] if facts(Row, first) else ["a result's role"]
+            return [] if facts(StatedResult, first) else ["a result's role"]
         case "role":
             names = {name_key(e.name) for listing in facts(Listing, first) for e in listing.entries}
             return [] if fix.things[1] in names else [f"{fix.things[1]} on {first}"]

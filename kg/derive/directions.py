@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kg.derive.ranking import Part, Ranking
+from kg.derive.ranking import RankedMetric, Ranking
 from kg.derive.roles import role_of_result
 from kg.derive.rule import Derived, Facts, disagreement, finding, fixes, least
 from kg.identity import name_key
@@ -22,7 +22,7 @@ class Direction(NamedTuple):
     basis: str | None = None
 
 
-def _corrections(facts: Facts, part: Part) -> list[Fix]:
+def _corrections(facts: Facts, part: RankedMetric) -> list[Fix]:
     found = fixes(facts, part.benchmark, "direction")
     return [fix for fix in found if fix.things[1] == name_key(part.name)]
 
@@ -76,7 +76,9 @@ def derive(ranking: Ranking, direction: Direction, facts: Facts) -> Derived:
             break
 
 
-def _disagreements(ranking: Ranking, part: Part, direction: Direction, facts: Facts) -> Derived:
+def _disagreements(
+    ranking: Ranking, part: RankedMetric, direction: Direction, facts: Facts
+) -> Derived:
     units = (column.unit for column in part.columns)
     yield disagreement(part.metric, part.name, "unit", units, file=part.file)
     if direction.basis != "conflicting":
@@ -94,7 +96,7 @@ def _disagreements(ranking: Ranking, part: Part, direction: Direction, facts: Fa
 
 
 def _doubts(
-    part: Part, direction: Direction, facts: Facts
+    part: RankedMetric, direction: Direction, facts: Facts
 ) -> Iterator[tuple[str, str, str | None]]:
     """Each reason for doubt, the strongest first, with the likelier way and perhaps a place."""
     named, usual = direction_of(part.name), usual_direction(part.name)

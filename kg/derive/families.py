@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from kg.derive.introductions import Claim, Strength
-from kg.derive.namesakes import Context, match
+from kg.derive.namesakes import Reporter, match
 from kg.derive.rule import Facts
 from kg.lexicon.methods import is_common, parse, points_nowhere, stems
 
@@ -30,7 +30,7 @@ def by_origin(facts: Facts, written: str) -> dict[str, Claim]:
 
 
 def bases_of(
-    facts: Facts, written: str, origin: str | None, context: Context, apart: Collection[str]
+    facts: Facts, written: str, origin: str | None, context: Reporter, apart: Collection[str]
 ) -> Iterator[Claim]:
     """Established methods of other papers that stand anywhere in the name."""
     name = parse(written)
@@ -45,7 +45,7 @@ def bases_of(
                 yield claim
 
 
-def _leading(facts: Facts, part: tuple[str, ...], context: Context) -> tuple[int, Claim | None]:
+def _leading(facts: Facts, part: tuple[str, ...], context: Reporter) -> tuple[int, Claim | None]:
     """The longest run of words at the start that names a method, and how many words it has."""
     for size in range(len(part), 0, -1):
         if is_common(run := part[:size]) or points_nowhere(written := " ".join(run)):

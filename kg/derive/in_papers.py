@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kg.derive.evidence import Evidence, Sign
 from kg.derive.introductions import Claim, Strength
-from kg.derive.namesakes import Context, is_later, is_on_topic
+from kg.derive.namesakes import Reporter, is_later, is_on_topic
 from kg.derive.papers import work_of
 from kg.derive.rule import Facts
 from kg.derive.votes import (
@@ -36,14 +36,16 @@ class Bibliography(Fact, frozen=True):
     papers: tuple[tuple[str, str], ...]
 
 
-class Found(NamedTuple):
+class KeyedEvidence(NamedTuple):
     """`key` is the part of the name that the evidence is for."""
 
     key: str
     evidence: list[Evidence]
 
 
-def evidence_in_a_paper(facts: Facts, uses: Sequence[Use], context: Context) -> Iterator[Found]:
+def evidence_in_a_paper(
+    facts: Facts, uses: Sequence[Use], context: Reporter
+) -> Iterator[KeyedEvidence]:
     """For each name that the row may be known by, the most exact first."""
     written, paper = uses[0].name, context.paper or ""
     name = parse(written)
@@ -53,17 +55,17 @@ def evidence_in_a_paper(facts: Facts, uses: Sequence[Use], context: Context) -> 
         if any(vote.voter == vote.paper == paper for vote in facts(Vote, f"vote {key}")):
             is_whole = key in (name.key, *(stem.key for stem in name.stems))
             if not cited or not is_whole or len(cited) > 1 or key != name.lineage:
-                yield Found(key, search.evidence(key, written, {}))
+                yield KeyedEvidence(key, search.evidence(key, written, {}))
                 break
     is_marked = not is_backbone(written)
     marks = [Evidence(Sign.MARKED, paper, use.evidence) for use in uses if use.is_own and is_marked]
     for key in dict.fromkeys((*_keys(written), *_lengthened(name.lineage, paper, facts))):
         # A row's citation is weighed against whatever is known of the name that it follows.
         if search.knows(key):
-            yield Found(
+            yield KeyedEvidence(
                 key, without_reruns([*search.evidence(key, written, cited), *marks[:1]], facts)
             )
-    yield Found(name.key, [*search.evidence(name.key, written, cited), *marks[:1]])
+    yield KeyedEvidence(name.key, [*search.evidence(name.key, written, cited), *marks[:1]])
 
 
 def _lengthened(key: str, paper: str, facts: Facts) -> list[str]:
@@ -98,7 +100,7 @@ def _keys(written: str) -> Iterator[str]:
 
 
 class _Search:
-    def __init__(self, facts: Facts, context: Context) -> None:
+    def __init__(self, facts: Facts, context: Reporter) -> None:
         self.facts, self.context = facts, context
         self.paper = context.paper or ""
         found = facts(Bibliography, self.paper)

@@ -24,7 +24,7 @@ from kg.lexicon.methods import (
     title_words,
     tokens,
 )
-from kg.mapping.facts import Credit, Fact, Named
+from kg.mapping.facts import Credit, CreditedName, Fact
 from kg.mapping.terms import about, text
 
 # A paper with more families of rows than this is comparing methods, not presenting one.
@@ -60,7 +60,7 @@ class Claim(Fact, frozen=True):
     is_short_name: bool = False
 
 
-class Verdict(Fact, frozen=True):
+class OwnClaim(Fact, frozen=True):
     """Under a method's name key: how far its paper seems to have introduced it.
 
     `is_alone` if the paper has no row of another family.
@@ -111,7 +111,7 @@ def derive(paper: str, facts: Facts) -> Derived:
     if named := named_by_title(work.title or ""):
         claim(spelling(named), Strength.TITLED, named, nodes.get(spelling(named)))
 
-    for one in (one for link in work.links if work.has_text for one in facts(Named, link)):
+    for one in (one for link in work.links if work.has_text for one in facts(CreditedName, link)):
         if one.paper in work.links and one.sign in ("titled", "announced", "abbreviated"):
             key, meaning = spelling(one.name), one.long_name and spelling(one.long_name)
             claim(
@@ -126,7 +126,7 @@ def derive(paper: str, facts: Facts) -> Derived:
     for method, credit in rows.items():
         assert reading
         sign, stem, meaning = reading.strength_of(credit)
-        yield name_key(credit.name), Verdict(method, sign, meaning, len(reading.families) == 1)
+        yield name_key(credit.name), OwnClaim(method, sign, meaning, len(reading.families) == 1)
         if stem and stem not in claims:
             claim(stem, sign, start_spelled(credit.name, stem), nodes.get(stem), meaning)
     yield from claims.items()
@@ -255,4 +255,4 @@ class _Reading:
         return len(self.families) <= _FEW_FAMILIES and not self.presented and name.year is None
 
 
-RULE = Rule(derive, (Work,))
+RULE = Rule(derive, (Work,), files=(Claim, OwnClaim))

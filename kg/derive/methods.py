@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import cache, partial
 
 from kg.derive import families, origins
-from kg.derive.introductions import Verdict
-from kg.derive.origins import Origin
+from kg.derive.introductions import OwnClaim
+from kg.derive.origins import TracedOrigin
 from kg.derive.papers import work_of
 from kg.derive.rule import Derived, Facts, Rule, connected, fixes, least
 from kg.identity import name_key
@@ -26,7 +26,7 @@ def derive(key: str, facts: Facts) -> Derived:
     by_method: dict[str, list[Use]] = defaultdict(list)
     for use in facts(Use, key):
         by_method[use.method].append(use)
-    verdicts = {verdict.method: verdict for verdict in facts(Verdict, key)}
+    verdicts = {verdict.method: verdict for verdict in facts(OwnClaim, key)}
     apart = {
         name
         for fix in fixes(facts, key, "different")
@@ -39,9 +39,11 @@ def derive(key: str, facts: Facts) -> Derived:
         written, context = uses[0].name, origins.context_of(facts, key, uses)
         if not (origin := origins.corrected(facts, key, context, {use.paper for use in uses})):
             if uses[0].origin:
-                origin = Origin(context.paper, "recorded")
+                origin = TracedOrigin(context.paper, "recorded")
             elif preferred and len(shared := _origins_of(facts, keys)) == 1:
-                origin = Origin(min(shared), "corrected", f"a correction makes it {preferred}")
+                origin = TracedOrigin(
+                    min(shared), "corrected", f"a correction makes it {preferred}"
+                )
             else:
                 origin = origins.inferred(facts, uses, context, verdicts.get(method))
         yield about(
@@ -103,4 +105,4 @@ def _listing(method: str, uses: Sequence[Use]) -> str:
     return said
 
 
-RULE = Rule(derive, (Use,))
+RULE = Rule(derive, (Use,), files=(Traced,))

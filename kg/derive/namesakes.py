@@ -13,7 +13,7 @@ from kg.lexicon.methods import Name, Stem, is_common, key_of, parse, title_words
 from kg.mapping.facts import Credit
 
 
-class Context(NamedTuple):
+class Reporter(NamedTuple):
     """Where a name is used. `refused` are papers that a correction rules out."""
 
     paper: str | None = None
@@ -22,7 +22,7 @@ class Context(NamedTuple):
     refused: Collection[str] = ()
 
 
-class Match(NamedTuple):
+class NameMatch(NamedTuple):
     """`claim` is None where papers claim the name and none of them can be chosen."""
 
     stem: Stem
@@ -44,24 +44,24 @@ def _topics(*tasks: str) -> frozenset[str]:
     return frozenset(word for task in tasks for word in title_words(task)) - words("any-task")
 
 
-def _closeness(claim: Claim, context: Context) -> int:
+def _closeness(claim: Claim, context: Reporter) -> int:
     """2 on the same task, 1 on tasks that share a telling word, else 0."""
     if not set(map(str.casefold, claim.tasks)).isdisjoint(map(str.casefold, context.tasks)):
         return 2
     return int(not _topics(*claim.tasks).isdisjoint(_topics(*context.tasks)))
 
 
-def is_on_topic(claim: Claim, context: Context) -> bool:
+def is_on_topic(claim: Claim, context: Reporter) -> bool:
     """Whether the claim is known on the task at hand, or on any if that is unknown."""
     return bool(_closeness(claim, context) if context.tasks else claim.tasks)
 
 
-def is_later(first_seen: str | None, context: Context) -> bool:
+def is_later(first_seen: str | None, context: Reporter) -> bool:
     shared = min(len(first_seen or ""), len(context.first_seen or ""))
     return (first_seen or "")[:shared] > (context.first_seen or "")[:shared]
 
 
-def _travels(key: str, claim: Claim, context: Context, written: str) -> bool:
+def _travels(key: str, claim: Claim, context: Reporter, written: str) -> bool:
     """Whether a name means one method on any task. Three letters rarely do."""
     if claim.strength < Strength.TITLED:
         return False
@@ -83,7 +83,7 @@ def _is_other_version(claim: Claim, written: str) -> bool:
     return all(versions) and versions[0] != versions[1]
 
 
-def match(facts: Facts, stems: Sequence[Stem], written: str, context: Context) -> Match | None:
+def match(facts: Facts, stems: Sequence[Stem], written: str, context: Reporter) -> NameMatch | None:
     """The longest stem that any other paper claims decides."""
     for stem in stems:
         claims = [claim for claim in facts(Claim, stem.key) if claim.paper not in context.refused]
@@ -95,13 +95,13 @@ def match(facts: Facts, stems: Sequence[Stem], written: str, context: Context) -
             if claim.paper != context.paper and not _is_other_version(claim, written)
         ]
         if chosen := _choose(stem, claims, written, context):
-            return Match(stem, chosen, _closeness(chosen, context) == 2)
+            return NameMatch(stem, chosen, _closeness(chosen, context) == 2)
         if any(claim.strength >= Strength.TITLED for claim in claims):
-            return Match(stem, None)
+            return NameMatch(stem, None)
     return None
 
 
-def _choose(stem: Stem, claims: list[Claim], written: str, context: Context) -> Claim | None:
+def _choose(stem: Stem, claims: list[Claim], written: str, context: Reporter) -> Claim | None:
     def fits(claim: Claim) -> bool:
         closeness = _closeness(claim, context)
         if claim.strength < Strength.INITIALS or (stem.loose and context.paper):
@@ -138,7 +138,7 @@ def _choose(stem: Stem, claims: list[Claim], written: str, context: Context) -> 
     return None if is_outranked else chosen
 
 
-def known_as(facts: Facts, name: Name, written: str, context: Context) -> Match | None:
+def known_as(facts: Facts, name: Name, written: str, context: Reporter) -> NameMatch | None:
     """What a whole name, or else its first part, is known as."""
     is_plain = is_common(name.head)
     stems = [Stem(name.key), *(stem for stem in name.stems if stem.key != name.key)]
@@ -153,7 +153,7 @@ def known_as(facts: Facts, name: Name, written: str, context: Context) -> Match 
     )
 
 
-def _of_a_series(facts: Facts, name: Name, written: str, context: Context) -> Match | None:
+def _of_a_series(facts: Facts, name: Name, written: str, context: Reporter) -> NameMatch | None:
     """A last letter is as a rule a new method, but not where the family's paper has a model A."""
     if len(name.head) < 2 or name.head[-1] not in tuple("ABCDEF") or is_common(name.head[:-1]):
         return None
@@ -165,7 +165,7 @@ def _of_a_series(facts: Facts, name: Name, written: str, context: Context) -> Ma
     return found if has_series else None
 
 
-def spelled_out(facts: Facts, name: Name, meaning: str, context: Context) -> Match | None:
+def spelled_out(facts: Facts, name: Name, meaning: str, context: Reporter) -> NameMatch | None:
     """An earlier paper's recorded method, whose short name stands for the same words."""
     earlier = [
         claim
@@ -175,4 +175,4 @@ def spelled_out(facts: Facts, name: Name, meaning: str, context: Context) -> Mat
         and claim.paper not in (context.paper, *context.refused)
         and not is_later(claim.first_seen, context)
     ]
-    return Match(Stem(name.key), earlier[0]) if len(earlier) == 1 else None
+    return NameMatch(Stem(name.key), earlier[0]) if len(earlier) == 1 else None

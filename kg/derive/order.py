@@ -16,6 +16,8 @@ from kg.derive import (
     votes,
 )
 from kg.derive.measures import columns, concepts, joins, resolution, tables
+from kg.derive.rule import Rule
+from kg.mapping.facts import Fact
 
 RULES = (
     sources.RULE,
@@ -37,3 +39,12 @@ RULES = (
     results.RULE,
     corrections.RULE,
 )
+
+
+class OutOfOrderError(AssertionError):
+    """A rule read or filed a kind of fact that its place in the order does not allow."""
+
+
+def unfinished_for(rule: Rule) -> frozenset[type[Fact]]:
+    """The kinds of fact that are still being filed when a rule runs, so it may not read them."""
+    return frozenset(kind for later in RULES[RULES.index(rule) :] for kind in later.files)

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from kg.derive.evidence import Decision, Evidence, Sign, decide, in_words, is_split
-from kg.derive.in_papers import Found, evidence_in_a_paper
-from kg.derive.introductions import Claim, Strength, Verdict
-from kg.derive.namesakes import Context, Match, is_later, known_as, spelled_out, tasks_of
+from kg.derive.in_papers import KeyedEvidence, evidence_in_a_paper
+from kg.derive.introductions import Claim, OwnClaim, Strength
+from kg.derive.namesakes import NameMatch, Reporter, is_later, known_as, spelled_out, tasks_of
 from kg.derive.papers import work_of
 from kg.derive.rule import Facts, fixes, least
 from kg.derive.votes import Vote, from_votes, is_everyday, pooled, without_reruns
@@ -15,7 +15,7 @@ from kg.lexicon.methods import Name, keys_within, parse, points_nowhere, spellin
 from kg.mapping.facts import Use
 
 
-class Origin(NamedTuple):
+class TracedOrigin(NamedTuple):
     """`reason` says in words which sign decided, and `evidence` is its place where it has one."""
 
     paper: str | None = None
@@ -33,11 +33,11 @@ _LINKED = {
 }
 
 
-def context_of(facts: Facts, key: str, uses: Sequence[Use]) -> Context:
+def context_of(facts: Facts, key: str, uses: Sequence[Use]) -> Reporter:
     """`uses` are those of one method, and `key` is its name key."""
     paper = uses[0].origin or least(use.paper for use in uses)
     work = work_of(facts, paper) if paper else None
-    return Context(
+    return Reporter(
         work.paper if work else None,
         work.first_seen if work else None,
         {use.task for use in uses if use.task},
@@ -64,8 +64,8 @@ def refused(facts: Facts, key: str, own: str | None) -> set[str]:
 
 
 def corrected(
-    facts: Facts, key: str, context: Context, reporters: Collection[str | None]
-) -> Origin | None:
+    facts: Facts, key: str, context: Reporter, reporters: Collection[str | None]
+) -> TracedOrigin | None:
     """The narrowest [[origin]] that fits a method whose results `reporters` give."""
     fitting = [
         (-bool(paper), -bool(task), fix.value or "")
@@ -77,7 +77,7 @@ def corrected(
     ]
     if not fitting:
         return None
-    return Origin(work_of(facts, min(fitting)[2]).paper, "corrected", "a correction says so")
+    return TracedOrigin(work_of(facts, min(fitting)[2]).paper, "corrected", "a correction says so")
 
 
 def is_unvouched(uses: Sequence[Use]) -> bool:
@@ -86,12 +86,12 @@ def is_unvouched(uses: Sequence[Use]) -> bool:
 
 
 def inferred(
-    facts: Facts, uses: Sequence[Use], context: Context, verdict: Verdict | None
-) -> Origin:
+    facts: Facts, uses: Sequence[Use], context: Reporter, verdict: OwnClaim | None
+) -> TracedOrigin:
     written = uses[0].name
     # A page has a field for the origin, so one that leaves it empty is believed.
     if points_nowhere(written) or any(use.kind == "page" for use in uses) or is_unvouched(uses):
-        return Origin()
+        return TracedOrigin()
     # A paper's table names no task, but the paper's other results do.
     if not context.tasks and context.paper:
         context = context._replace(tasks=tasks_of(facts, context.paper))
@@ -101,15 +101,15 @@ def inferred(
         if decision := decide(evidence):
             return _origin(decision, context, is_whole=key == name.key)
         if is_split(evidence):
-            return Origin()
+            return TracedOrigin()
     if len(in_its_paper) < len(uses):
         for key, evidence in _evidence_by_name(facts, written, context, verdict):
             if decision := decide(evidence):
                 return _origin(decision, context, is_whole=key == name.key)
-    return Origin()
+    return TracedOrigin()
 
 
-def _origin(decision: Decision, context: Context, is_whole: bool) -> Origin:
+def _origin(decision: Decision, context: Reporter, is_whole: bool) -> TracedOrigin:
     basis, reason = decision.basis, in_words(decision)
     if decision.paper == context.paper:
         basis = "own-paper"
@@ -119,15 +119,15 @@ def _origin(decision: Decision, context: Context, is_whole: bool) -> Origin:
             reason.replace("the paper", "that paper", 1) if decision.basis != "name" else reason
         )
         reason = reason if is_whole else reason.replace("bears the name", "is a variant")
-    return Origin(decision.paper, basis, reason, decision.place)
+    return TracedOrigin(decision.paper, basis, reason, decision.place)
 
 
 def _evidence_by_name(
-    facts: Facts, written: str, context: Context, verdict: Verdict | None
-) -> Iterator[Found]:
+    facts: Facts, written: str, context: Reporter, verdict: OwnClaim | None
+) -> Iterator[KeyedEvidence]:
     """For a row of the archive, a zoo or a user's table, which has no text around it."""
     name, strength = parse(written), verdict.strength if verdict else Strength.NONE
-    own = Found(name.key, list(_as_the_links_own(facts, name, strength, context)))
+    own = KeyedEvidence(name.key, list(_as_the_links_own(facts, name, strength, context)))
     if strength >= Strength.TITLED:
         yield own
         return
@@ -147,7 +147,7 @@ def _evidence_by_name(
 
 
 def _as_the_links_own(
-    facts: Facts, name: Name, strength: Strength, context: Context
+    facts: Facts, name: Name, strength: Strength, context: Reporter
 ) -> Iterator[Evidence]:
     if not strength or not context.paper or context.paper in context.refused:
         return
@@ -160,7 +160,7 @@ def _as_the_links_own(
         yield Evidence(_LINKED[strength], context.paper)
 
 
-def _is_a_namesake(verdict: Verdict, known: Match, key: str) -> bool:
+def _is_a_namesake(verdict: OwnClaim, known: NameMatch, key: str) -> bool:
     """Whether the linked paper coined for itself a name that another paper has too."""
     claim = known.claim
     assert claim
@@ -171,7 +171,7 @@ def _is_a_namesake(verdict: Verdict, known: Match, key: str) -> bool:
     return means_another or is_firmer
 
 
-def _may_be_a_namesake(verdict: Verdict, known: Match, key: str) -> bool:
+def _may_be_a_namesake(verdict: OwnClaim, known: NameMatch, key: str) -> bool:
     """Both papers look like the name's own, and nothing shows that they mean one method."""
     claim = known.claim
     assert claim
@@ -182,14 +182,14 @@ def _may_be_a_namesake(verdict: Verdict, known: Match, key: str) -> bool:
     return bool(verdict.strength) and (is_obscure or is_weak) and looks_own
 
 
-def _by_name(known: Match) -> Found:
+def _by_name(known: NameMatch) -> KeyedEvidence:
     assert known.claim
     where = ", which that paper has on the same task" if known.is_same_task else ""
     evidence = Evidence(Sign.KNOWN_BY_NAME, known.claim.paper, quote=known.claim.label + where)
-    return Found(known.stem.key, [evidence])
+    return KeyedEvidence(known.stem.key, [evidence])
 
 
-def _by_votes(facts: Facts, written: str, context: Context) -> Iterator[Found]:
+def _by_votes(facts: Facts, written: str, context: Reporter) -> Iterator[KeyedEvidence]:
     """What the loaded papers make of a name. Four letters may mean anything in another field."""
     name = parse(written)
     exact = (stem.key for stem in name.stems if not stem.loose and not name.parts)
@@ -201,5 +201,5 @@ def _by_votes(facts: Facts, written: str, context: Context) -> Iterator[Found]:
                 if one.paper not in context.refused
                 and not is_later(work_of(facts, one.paper).first_seen, context)
             ]
-            yield Found(key, without_reruns(pooled(found, facts), facts))
+            yield KeyedEvidence(key, without_reruns(pooled(found, facts), facts))
             return

@@ -138,4 +138,4 @@ def derive(paper: str, facts: Facts) -> Derived:
     yield from (about(paper, owl_sameAs=link(other)) for other in sorted(same - {paper}))
 
 
-RULE = Rule(derive, (Titled,))
+RULE = Rule(derive, (Titled,), files=(Work,))

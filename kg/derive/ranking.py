@@ -10,16 +10,16 @@ from kg.derive.benchmarks import label_of
 from kg.derive.measures.measure import Measure, Ranked, Share
 from kg.derive.rule import Facts
 from kg.lexicon.headings import read
-from kg.mapping.facts import Cell, Column, Entry, Listing
+from kg.mapping.facts import ListedMetric, ListedResult, ListedScore, Listing
 
 
 class Scored(NamedTuple):
-    cell: Cell
-    entry: Entry
+    cell: ListedScore
+    entry: ListedResult
     listing: Listing
 
 
-class Part(NamedTuple):
+class RankedMetric(NamedTuple):
     """A recorded metric's scores on a ranking, with what each source says of the metric.
 
     `is_whole` if the metric has no score on any other ranking.
@@ -31,7 +31,7 @@ class Part(NamedTuple):
     benchmark: str
     label: str
     file: str
-    columns: list[Column]
+    columns: list[ListedMetric]
     scores: list[Scored]
     is_whole: bool
     has_the_first_score: bool
@@ -46,7 +46,7 @@ class Ranking(NamedTuple):
     name: str
     metric_name: str
     measure: Measure
-    parts: list[Part]
+    parts: list[RankedMetric]
 
     @property
     def scores(self) -> list[Scored]:
@@ -59,7 +59,7 @@ class _Recorded:
     def __init__(self, facts: Facts, benchmark: str) -> None:
         listings = facts(Listing, benchmark)
         self.label, self.file = label_of(facts, benchmark), min(one.file for one in listings)
-        self.columns: dict[str, list[Column]] = defaultdict(list)
+        self.columns: dict[str, list[ListedMetric]] = defaultdict(list)
         self.scores: dict[str, dict[str, Scored]] = defaultdict(dict)
         for listing in listings:
             for column in listing.columns:
@@ -70,13 +70,15 @@ class _Recorded:
                     if not known or cell.evidence < known.cell.evidence:
                         self.scores[cell.metric][cell.score] = Scored(cell, entry, listing)
 
-    def part(self, share: Share, basis: str | None, placed: Ranked) -> Part:
+    def part(self, share: Share, basis: str | None, placed: Ranked) -> RankedMetric:
         every = self.scores[share.metric]
         scores = [every[score] for score in (every if share.scores is None else share.scores)]
         about = (share.benchmark, self.label, self.file, self.columns[share.metric])
         is_whole = share.scores is None
         is_first = share.scores is None or share.scores[0] == min(every)
-        return Part(share.metric, share.name, basis, *about, scores, is_whole, is_first, placed)
+        return RankedMetric(
+            share.metric, share.name, basis, *about, scores, is_whole, is_first, placed
+        )
 
 
 def rankings_of(facts: Facts, key: str) -> Iterator[Ranking]:

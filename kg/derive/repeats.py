@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kg.derive.methods import Traced
 from kg.derive.papers import work_of
-from kg.derive.ranking import Part, Ranking, Scored
+from kg.derive.ranking import RankedMetric, Ranking, Scored
 from kg.derive.rule import Derived, Facts, finding
 from kg.lexicon.methods import Name, parse, points_nowhere
 from kg.lexicon.trust import trust_in
@@ -160,7 +160,7 @@ def _agree(a: _Printed, b: _Printed) -> bool:
     return a.value == b.value or agrees(a.scored.cell.text, b.scored.cell.text)
 
 
-def _two_values(part: Part) -> Derived:
+def _two_values(part: RankedMetric) -> Derived:
     by_result: dict[str, list[Scored]] = defaultdict(list)
     for scored in part.scores:
         by_result[scored.entry.result].append(scored)

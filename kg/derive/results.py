@@ -9,12 +9,12 @@ from kg.derive.roles import role_of_result
 from kg.derive.rule import Derived, Facts, Rule, disagreement, least
 from kg.identity import name_key
 from kg.lexicon.trust import trust_in
-from kg.mapping.facts import Printed, Row
+from kg.mapping.facts import Printed, StatedResult
 from kg.mapping.terms import about, date, link, text
 
 
 def derive(result: str, facts: Facts) -> Derived:
-    rows = facts(Row, result)
+    rows = facts(StatedResult, result)
     method = min(row.entry.method for row in rows)
     paper, cites = least(row.entry.paper for row in rows), least(row.cites for row in rows)
     work = work_of(facts, paper) if paper else None
@@ -51,7 +51,9 @@ def derive(result: str, facts: Facts) -> Derived:
         yield from _rivals(result, rows, least(evidence.values()), facts)
 
 
-def _rivals(result: str, rows: Sequence[Row], evidence: str | None, facts: Facts) -> Derived:
+def _rivals(
+    result: str, rows: Sequence[StatedResult], evidence: str | None, facts: Facts
+) -> Derived:
     entries = sorted((row.entry for row in rows), key=lambda entry: entry.method)
     # Under one name, a result that is given two origins is shown once.
     first: dict[str, str] = {}
@@ -69,4 +71,4 @@ def _rivals(result: str, rows: Sequence[Row], evidence: str | None, facts: Facts
         yield disagreement(result, name, what, rivals, evidence=evidence)
 
 
-RULE = Rule(derive, (Row,))
+RULE = Rule(derive, (StatedResult,))

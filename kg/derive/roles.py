@@ -37,4 +37,4 @@ def derive(benchmark: str, facts: Facts) -> Derived:
             yield entry.result, Role(entry.method, "ablation", "inferred-from-table")
 
 
-RULE = Rule(derive, (Listing,))
+RULE = Rule(derive, (Listing,), files=(Role,))

@@ -23,10 +23,11 @@ class Facts(Protocol):
 
 
 class Rule(NamedTuple):
-    """`derive` runs for each key that has a fact of a kind in `on`."""
+    """`derive` runs for each key that has a fact of a kind in `on`, and `files` those kinds."""
 
     derive: Callable[[str, Facts], Derived]
     on: tuple[type[Fact], ...]
+    files: tuple[type[Fact], ...] = ()
 
 
 def fixes(facts: Facts, key: str, kind: str) -> list[Fix]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from statistics import median
 
-from kg.derive.ranking import Part, Ranking, Scored
+from kg.derive.ranking import RankedMetric, Ranking, Scored
 from kg.derive.rule import Derived, finding
 from kg.lexicon import catalogue
 from kg.lexicon.directions import is_proportion
@@ -21,14 +21,14 @@ _FAR = 50
 # A row of standard deviations is on no scale of the scores.
 _SPREAD = re.compile(r"(?i)\b(?:std|stdev|standard (?:dev|err)\w*|variance)\b")
 
-_Valued = list[tuple[float, Scored, Part]]
+_Valued = list[tuple[float, Scored, RankedMetric]]
 
 
 def scaled(ranking: Ranking) -> dict[str, float]:
     """The value on the ranking's scale of each score that is recorded on another."""
     metric = catalogue.metric_named(ranking.measure.metric or "")
     name = ranking.parts[0].name
-    columns: dict[tuple[str, int], tuple[Part, list[Scored]]] = {}
+    columns: dict[tuple[str, int], tuple[RankedMetric, list[Scored]]] = {}
     for part in ranking.parts:
         for one in part.scores:
             if one.cell.value is not None:
@@ -53,7 +53,9 @@ def _values(scores: list[Scored]) -> list[float]:
     return [one.cell.value for one in scores if one.cell.value is not None]
 
 
-def _share_factors(columns: list[tuple[Part, list[Scored]]], is_an_error: bool) -> list[float]:
+def _share_factors(
+    columns: list[tuple[RankedMetric, list[Scored]]], is_an_error: bool
+) -> list[float]:
     """Fractions become percentages. An error of 0.4 may be either, unless its tool is known."""
     large = [value for _, scores in columns for value in _values(scores) if value > 1]
     factors: list[float] = []
@@ -67,7 +69,7 @@ def _share_factors(columns: list[tuple[Part, list[Scored]]], is_an_error: bool) 
     return factors
 
 
-def _count_factors(columns: list[tuple[Part, list[Scored]]], metric: str) -> list[float]:
+def _count_factors(columns: list[tuple[RankedMetric, list[Scored]]], metric: str) -> list[float]:
     """A bare count of parameters is in millions if its whole column is far too small for less."""
     factors: list[float] = []
     for part, scores in columns:
@@ -118,7 +120,7 @@ def derive(ranking: Ranking, better: str | None, rescaled: Mapping[str, float]) 
         )
 
 
-def _mixed(valued: _Valued, bounded: bool) -> Iterator[tuple[Scored, Part, str]]:
+def _mixed(valued: _Valued, bounded: bool) -> Iterator[tuple[Scored, RankedMetric, str]]:
     """The fewer of the fractions and the percentages, where one would fit the other times 100."""
     small = [one for one in valued if one[0] <= 1]
     large = [one for one in valued if one[0] > 1]
@@ -132,7 +134,7 @@ def _mixed(valued: _Valued, bounded: bool) -> Iterator[tuple[Scored, Part, str]]
         yield from ((scored, part, f"among {rest}") for _, scored, part in odd)
 
 
-def _far_ahead(valued: _Valued, bounded: bool) -> Iterator[tuple[Scored, Part, str]]:
+def _far_ahead(valued: _Valued, bounded: bool) -> Iterator[tuple[Scored, RankedMetric, str]]:
     """`valued` has the best first."""
     values = [value for value, *_ in valued]
     if min(values) < 0:

@@ -106,4 +106,4 @@ def _best_supported(
     return title, "recorded" if len(support) == 1 else "best-supported"
 
 
-RULE = Rule(derive, (Mention, Fix))
+RULE = Rule(derive, (Mention, Fix), files=(Titled, Twin))

@@ -20,7 +20,7 @@ from kg.lexicon.methods import (
     tokens,
 )
 from kg.lexicon.papers import title_key
-from kg.mapping.facts import Fact, Named
+from kg.mapping.facts import CreditedName, Fact
 from kg.mapping.terms import about, link, text, typed
 from kg.vocab import KG
 
@@ -52,7 +52,7 @@ class Vote(Fact, frozen=True):
 
 def cast(work: Work, facts: Facts) -> Iterator[tuple[str, Vote]]:
     """A citation of "LLaMA 7B" is one for LLaMA too, but one of "LLaMA + LoRA" is not."""
-    for named in (one for paper in work.links for one in facts(Named, paper)):
+    for named in (one for paper in work.links for one in facts(CreditedName, paper)):
         name, meaning = parse(named.name), named.long_name and spelling(named.long_name)
         keys = {name.key: named.name}
         if not name.parts or "+" not in named.name:
@@ -63,6 +63,9 @@ def cast(work: Work, facts: Facts) -> Iterator[tuple[str, Vote]]:
             if term.kind == "dataset" and not term.is_short:
                 keys.setdefault(spelling(term.name), term.name)
         paper = work_of(facts, named.paper).paper
+        # A bibliography may list the paper itself, as its earlier version.
+        if paper == work.paper and named.sign not in OWN_SIGNS:
+            continue
         for key, written in keys.items():
             said = (named.sign, written, meaning, named.evidence, named.quote)
             yield f"vote {key}", Vote(work.paper, paper, *said)

@@ -38,7 +38,7 @@ class ForbiddenError(RemoteError):
     """robots.txt forbids the page."""
 
 
-class Reply(NamedTuple):
+class Response(NamedTuple):
     url: str
     status: int
     headers: Mapping[str, str]
@@ -79,7 +79,7 @@ class Client:
 
     def get(
         self, url: str, conditions: Mapping[str, str], obey_robots: bool = True, json: object = None
-    ) -> Reply:
+    ) -> Response:
         """The reply at the end of any redirects that stay on the host. `json` makes it a POST."""
         obey_robots = obey_robots and not self._is_service
         for _ in range(_REDIRECTS + 1):
@@ -118,7 +118,7 @@ class Client:
             self._robots[address] = rules
         return self._robots[address]
 
-    def _patiently(self, url: str, conditions: Mapping[str, str], json: object) -> Reply:
+    def _patiently(self, url: str, conditions: Mapping[str, str], json: object) -> Response:
         wait = 0.0
         for attempt in range(self._tries):
             time.sleep(max(wait, self._last + self._delay - time.monotonic()))
@@ -150,9 +150,9 @@ class Client:
                     )
         raise UnavailableError(f"{cause}, in {self._tries} tries.")
 
-    def _in_time(self, url: str, conditions: Mapping[str, str], json: object) -> Reply:
+    def _in_time(self, url: str, conditions: Mapping[str, str], json: object) -> Response:
         """A socket's time-out starts again with every byte, so dripping headers outlast it."""
-        outcome: Queue[Reply | Exception] = Queue()
+        outcome: Queue[Response | Exception] = Queue()
 
         def work() -> None:
             try:
@@ -169,7 +169,7 @@ class Client:
             raise reply
         return reply
 
-    def _once(self, url: str, conditions: Mapping[str, str], json: object) -> Reply:
+    def _once(self, url: str, conditions: Mapping[str, str], json: object) -> Response:
         deadline = time.monotonic() + self._timeout
         request = self._session.prepare_request(
             requests.Request("GET" if json is None else "POST", url, headers=conditions, json=json)
@@ -189,4 +189,4 @@ class Client:
                 if time.monotonic() > deadline:
                     raise requests.Timeout
             status = 200 if response.status_code == 203 else response.status_code
-            return Reply(url, status, response.headers, bytes(content))
+            return Response(url, status, response.headers, bytes(content))

@@ -31,7 +31,7 @@ class Dataset(NamedTuple):
     plain_protocol: str | None = None
 
 
-class Metric(NamedTuple):
+class KnownMetric(NamedTuple):
     """`kind` is "share" for what lies between 0 and 1 or 100, "cost" for size and speed, or "".
 
     A header that names the metric which this one `narrows` may mean this one.
@@ -96,9 +96,9 @@ def datasets() -> dict[str, Dataset]:
 
 
 @cache
-def metrics() -> dict[str, Metric]:
+def metrics() -> dict[str, KnownMetric]:
     return {
-        row["name"]: Metric(
+        row["name"]: KnownMetric(
             row["name"],
             _DIRECTIONS.get(row["better"]),
             row["kind"] or "",
@@ -110,7 +110,7 @@ def metrics() -> dict[str, Metric]:
     }
 
 
-def metric_named(name: str) -> Metric | None:
+def metric_named(name: str) -> KnownMetric | None:
     """Also for a name that has a number in place of the catalogue's "#", such as pass@10."""
     if known := metrics().get(name):
         return known

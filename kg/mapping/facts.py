@@ -16,8 +16,8 @@ class FileName(Fact, frozen=True):
     name: str
 
 
-class Cell(Fact, frozen=True):
-    """One score of an Entry."""
+class ListedScore(Fact, frozen=True):
+    """One score of a ListedResult."""
 
     score: str
     metric: str
@@ -26,7 +26,7 @@ class Cell(Fact, frozen=True):
     evidence: str
 
 
-class Entry(Fact, frozen=True):
+class ListedResult(Fact, frozen=True):
     """One result of a Listing."""
 
     result: str
@@ -35,11 +35,11 @@ class Entry(Fact, frozen=True):
     origin: str | None
     paper: str | None
     configuration: str | None
-    cells: tuple[Cell, ...]
+    cells: tuple[ListedScore, ...]
     is_ablation: bool = False
 
 
-class Column(Fact, frozen=True):
+class ListedMetric(Fact, frozen=True):
     """What a Listing says of one metric. `identifier` is an ID that several sources may share."""
 
     metric: str
@@ -69,15 +69,15 @@ class Listing(Fact, frozen=True):
     dataset: str | None
     identifier: str | None
     context: Around | None
-    columns: tuple[Column, ...]
-    entries: tuple[Entry, ...]
+    columns: tuple[ListedMetric, ...]
+    entries: tuple[ListedResult, ...]
 
 
-class Row(Fact, frozen=True):
+class StatedResult(Fact, frozen=True):
     """Under a result: what one source says of it. `listed_at` is set where it has no score."""
 
     benchmark: str
-    entry: Entry
+    entry: ListedResult
     attribution: str | None
     date: str | None
     code: str | None
@@ -121,7 +121,7 @@ class Said(Fact, frozen=True):
     bibliography: tuple[str, ...]
 
 
-class Named(Fact, frozen=True):
+class CreditedName(Fact, frozen=True):
     """Under a paper: a place where it ties a name to `paper`. See kg.records.Naming."""
 
     name: str

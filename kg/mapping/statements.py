@@ -7,35 +7,30 @@ disagree on stands alone.
 """
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from hashlib import sha256
 from json.encoder import encode_basestring as literal
 
-from msgspec.structs import replace
-
 from kg.identity import benchmark_iri, digest, name_key, result_iri
 from kg.lexicon.methods import spelling
-from kg.lexicon.phrases import words_in
 from kg.mapping import nodes
 from kg.mapping.corrections import claimed
 from kg.mapping.facts import (
     Around,
-    Cell,
-    Column,
     Credit,
-    Entry,
+    CreditedName,
     Filed,
     FileName,
+    ListedMetric,
+    ListedResult,
+    ListedScore,
     Listing,
     Mention,
-    Named,
-    Printed,
-    Row,
     Said,
     Use,
 )
+from kg.mapping.filing import Filing
 from kg.mapping.terms import DIRECTIONS, A, about, date, link, predicate, text, typed
 from kg.records import (
     Benchmark,
@@ -55,7 +50,7 @@ from kg.vocab import DCTERMS, ID, KG, XSD
 PART_SIZE = 30_000
 
 # Statements, and facts for the rules.
-Part = tuple[set[str], set[Filed]]
+Mapped = tuple[set[str], set[Filed]]
 
 
 def content_hash(source: Input) -> str:
@@ -73,7 +68,7 @@ def iri_of(benchmark: Benchmark) -> str:
     return benchmark.iri or benchmark_iri(benchmark.task or "", benchmark.dataset or "")
 
 
-def mapped(source: Input, hashed: str, document: Document) -> Iterator[Part]:
+def mapped(source: Input, hashed: str, document: Document) -> Iterator[Mapped]:
     """All that a source states, in parts, so that a large one is never held whole.
 
     Two parts may repeat each other. The store counts each, and takes each back.
@@ -87,16 +82,6 @@ def _first_metric(benchmark: Benchmark) -> str | None:
     if benchmark.metrics:
         return benchmark.metrics[0].name
     return next((score.metric for result in benchmark.results for score in result.scores), None)
-
-
-def _words_in(document: Document) -> tuple[str, ...]:
-    texts = {document.prose.abstract if document.prose else "", document.papers[0].title or ""}
-    for table in document.benchmarks:
-        texts.update((table.description or "", *(metric.name for metric in table.metrics)))
-        texts.update(table.context.headings if table.context else ())
-        for result in table.results:
-            texts.update((result.method, *(part for pair in result.settings for part in pair)))
-    return tuple(sorted({word.key for one in texts for word in words_in(one)}))
 
 
 @lru_cache(maxsize=16384)
@@ -115,9 +100,9 @@ class _Mapper:
         # For rows with no ID: each identity's different sets of values, numbered in file order.
         self._variants: dict[str, dict[str, int]] = {}
         self._papers: set[str] = set()
-        self._printed: dict[str, list[tuple[str, tuple[str, ...]]]] = defaultdict(list)
+        self._filing = Filing(source.kind, document)
 
-    def part(self) -> Part:
+    def part(self) -> Mapped:
         made, self.out, self.facts = (self.out - {""}, self.facts), set(), set()
         return made
 
@@ -151,7 +136,7 @@ class _Mapper:
         self.out.add(lines)
         return node
 
-    def run(self) -> Iterator[Part]:
+    def run(self) -> Iterator[Mapped]:
         document = self.document
         for benchmark in document.benchmarks:
             yield from self._benchmark(benchmark)
@@ -179,8 +164,7 @@ class _Mapper:
             resultCount=typed(len(self.results), "integer"),
         )
         self.facts.add((self.source, FileName(self.input.name)))
-        for iri, rows in self._printed.items():
-            self.facts.add((iri, Printed(tuple(rows), _words_in(document))))
+        self.facts.update(self._filing.of_its_tables())
 
     def _described(self, paper: Paper) -> None:
         self._paper(paper.iri)
@@ -217,7 +201,7 @@ class _Mapper:
                 )
             )
             said = (naming.paper, naming.sign, evidence, naming.quote)
-            self.facts.add((prose.paper, Named(naming.name, naming.long_name, *said)))
+            self.facts.add((prose.paper, CreditedName(naming.name, naming.long_name, *said)))
         self._state(self.source, textOf=link(prose.paper))
         cited = tuple(sorted({(spelling(one.name), one.paper) for one in prose.namings}))
         title = self.document.papers[0].title or ""
@@ -241,7 +225,7 @@ class _Mapper:
             **{term: typed(n, "integer") for term, n in counts.items() if n is not None},
         )
 
-    def _benchmark(self, benchmark: Benchmark) -> Iterator[Part]:
+    def _benchmark(self, benchmark: Benchmark) -> Iterator[Mapped]:
         iri, task, dataset = iri_of(benchmark), benchmark.task, benchmark.dataset
         title = benchmark.title or (f"{task} on {dataset}" if task and dataset else dataset)
         first = _first_metric(benchmark)
@@ -268,10 +252,10 @@ class _Mapper:
                 orderDirection=DIRECTIONS.get(metric.by_order or ""),
             )
             said = (metric.unit, metric.declared, metric.by_order, metric.identifier)
-            columns.append(Column(node, metric.name, *said))
+            columns.append(ListedMetric(node, metric.name, *said))
         used = {score.metric for result in benchmark.results for score in result.scores}
         for name in sorted(used - {metric.name for metric in benchmark.metrics}):
-            columns.append(Column(nodes.metric(iri, name)[0], name))
+            columns.append(ListedMetric(nodes.metric(iri, name)[0], name))
         entries = []
         for result in benchmark.results:
             entries.append(self._result(iri, benchmark, result))
@@ -302,7 +286,7 @@ class _Mapper:
         number = variants.setdefault(values, len(variants) + 1)
         return f"{ID}result/{first if number == 1 else digest(str(number), *identity)}"
 
-    def _result(self, benchmark: str, table: Benchmark, result: Result) -> Entry:
+    def _result(self, benchmark: str, table: Benchmark, result: Result) -> ListedResult:
         # This runs for every row, so it writes its statements out in full.
         add = self.out.add
         origin, reported_in = result.origin, result.reported_in
@@ -340,49 +324,13 @@ class _Mapper:
                 self._scores.add(subject)
                 add(statement)
                 add(f"<{subject}> <{KG}evidence> <{(at := self._evidence(score.place))}> .\n")
-                cells.append(Cell(subject, metric, value.number, value.text, at))
+                cells.append(ListedScore(subject, metric, value.number, value.text, at))
         listed_at = None if result.scores else self._evidence(result.place)
         self._state(iri, listedAt=link(listed_at))
         said = (origin, reported_in, configuration, tuple(cells), result.is_ablation)
-        entry = Entry(iri, method, result.method, *said)
-        self._file(benchmark, table, result, entry, listed_at)
+        entry = ListedResult(iri, method, result.method, *said)
+        self.facts.update(self._filing.of_a_result(benchmark, table, result, entry, listed_at))
         return entry
-
-    def _file(
-        self, benchmark: str, table: Benchmark, result: Result, entry: Entry, listed_at: str | None
-    ) -> None:
-        """Tell the rules of a result, under itself, its method's name and its papers."""
-        kind, how, paper = self.input.kind, self.document.attribution, result.reported_in
-        task, dataset = table.task, table.dataset if how == "linked" else None
-        attribution = how if paper or result.unlinked_paper or how == "zoo" else None
-        code = min(result.implementations, default=None)
-        row = Row(
-            benchmark,
-            entry,
-            attribution,
-            result.date,
-            code,
-            result.cites,
-            listed_at,
-            result.unlinked_paper,
-            dataset,
-        )
-        self.facts.add((entry.result, row))
-        method = entry.method, entry.name
-        unscored = (entry.result, listed_at) if listed_at else ()
-        cited = result.cites if result.cites_its_origin else None
-        use = Use(*method, kind, result.origin, paper, task, cited, *unscored)
-        if kind == "paper" and (cited or result.is_own):
-            place = listed_at or min((cell.evidence for cell in entry.cells), default=None)
-            use = replace(use, evidence=place, is_own=result.is_own)
-        self.facts.add((name_key(entry.name), use))
-        if result.origin:
-            self.facts.add((result.origin, Credit(*method, "introduced", task)))
-        elif paper and how != "zoo" and not self.document.page:
-            self.facts.add((paper, Credit(*method, "tabled" if kind == "paper" else how, task)))
-        if kind == "paper" and paper:
-            values = tuple(score.value.text for score in result.scores)
-            self._printed[paper] += [(entry.name, values), *[("", values)] * result.is_own]
 
     def _catalogue_entry(self, entry: CatalogueEntry) -> None:
         node = self._node(nodes.method(entry.name, entry.origin, None))

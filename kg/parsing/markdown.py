@@ -22,7 +22,7 @@ _DEFINITION = re.compile(r"^ {0,3}\[([^]\n]{1,999})\]:[ \t]*\n?[ \t]*\S.*$", re.
 _PIPE = re.compile(r"(?<!\\)\|")
 
 
-class Block(NamedTuple):
+class TextBlock(NamedTuple):
     """`kind` is "#" to "######", "row", "item" or "text". `source` is still Markdown."""
 
     kind: str
@@ -52,9 +52,9 @@ class Markdown:
         self._definitions.setdefault(_reference(found[1]), found[0])
         return "\n" * found[0].count("\n")
 
-    def blocks(self, stands_alone: Callable[[str, str], bool]) -> Iterator[Block]:
+    def blocks(self, stands_alone: Callable[[str, str], bool]) -> Iterator[TextBlock]:
         """Wrapped lines are joined, unless `stands_alone(text so far, next line)`."""
-        last: Block | None = None
+        last: TextBlock | None = None
         in_table = wrapping = False
         for number, line in enumerate(self._lines, 1):
             if not (line := line.strip()):
@@ -92,20 +92,20 @@ class Markdown:
                 continue
             if last:
                 yield last
-            last = Block(kind, number, line)
+            last = TextBlock(kind, number, line)
             in_table, wrapping = kind == "row", kind in ("text", "item")
         if last:
             yield last
 
     def _continues(
-        self, last: Block, number: int, line: str, stands_alone: Callable[[str, str], bool]
+        self, last: TextBlock, number: int, line: str, stands_alone: Callable[[str, str], bool]
     ) -> bool:
         following = self._lines[number].strip() if number < len(self._lines) else ""
         # A table's header and an underlined heading show what they are only on the next line.
         underlined = bool(following) and not following.strip("-=:| ")
         return not underlined and number - last.line < 200 and not stands_alone(last.source, line)
 
-    def cells(self, row: Block) -> list[Inline]:
+    def cells(self, row: TextBlock) -> list[Inline]:
         cells = _PIPE.split(row.source) if "\\" in row.source else row.source.split("|")
         inner = cells[0 if cells[0] else 1 : None if cells[-1] else -1]
         return [self.inline(cell.strip()) for cell in inner]

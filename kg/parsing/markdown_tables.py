@@ -1,14 +1,14 @@
 """The tables of a Markdown page, written with pipes or in HTML, each under its headings."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import lxml.etree
 import lxml.html
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+import pyromark
 
 from kg.identity import label
 from kg.parsing.grid import Cell, Grid, laid_out
@@ -19,25 +19,64 @@ from kg.records import Place, Remark
 PIECE_LIMIT = 250_000
 _TABLE_TAG = re.compile(r"<(/?)table\b", re.I)
 _FOOTNOTE = re.compile(r"\[\^[\w-]{1,40}\](?!:)")
+# GitHub lets a header with no bar before it follow a line of text, and the parser does not.
+_BARE_HEADER = re.compile(r"(?m)^(?=[\w*`][^|\n]*+\|.*+\n:?-++:? *+\|[-:| ]*+$)")
 _UNDER_HEADINGS = 7
+_CONTAINERS = ("BlockQuote", "List", "Item", "Emphasis", "Strong")
+
+
+class _Node(NamedTuple):
+    """An element, or a piece of text. Its lines count from 0."""
+
+    kind: str
+    detail: Any
+    line: int
+    last_line: int
+    children: list["_Node"]
+
+
+def _tree(text: str) -> list[_Node]:
+    """The blocks that hold text, however deep in lists and quotations they stand."""
+    ends = [found.start() for found in re.finditer(b"\n", text.encode())]
+    blocks: list[_Node] = []
+    opened: list[_Node] = []
+    for event, span in pyromark.events_with_range(text, options=pyromark.Options.ENABLE_TABLES):
+        kind, detail = _parts(event)
+        is_a_start = kind == "Start"
+        if is_a_start or kind == "End":
+            kind, detail = _parts(detail)
+            if kind in _CONTAINERS:
+                continue
+            if not is_a_start:
+                opened.pop()
+                continue
+        first, last = (bisect_left(ends, at) for at in (span["start"], span["end"] - 1))
+        node = _Node(kind, detail, first, last, [])
+        (opened[-1].children if opened else blocks).append(node)
+        if is_a_start:
+            opened.append(node)
+    return blocks
+
+
+def _parts(event: Any) -> tuple[str, Any]:
+    return (event, None) if isinstance(event, str) else next(iter(event.items()))
 
 
 def grids_of(text: str) -> list[Grid]:
     check_count(text.count("|") + text.count("\n"), PIECE_LIMIT, "cells and lines")
-    text = _FOOTNOTE.sub("", text)
-    lines, tokens = text.split("\n"), MarkdownIt("commonmark").enable("table").parse(text)
+    text = _BARE_HEADER.sub("|", _FOOTNOTE.sub("", text))
+    lines, blocks = text.split("\n"), _tree(text)
     headings: list[tuple[int, int, str]] = []
     found: list[tuple[int, Grid]] = []
-    for at, token in enumerate(tokens):
-        start, end = token.map or (0, 0)
-        if token.type == "heading_open":
-            headings.append((start, int(token.tag[1]), _inline(tokens[at + 1], Place()).text))
-        elif token.type == "paragraph_open" and _is_label(tokens[at + 1 : at + 4]):
-            headings.append((start, _UNDER_HEADINGS, _inline(tokens[at + 1], Place()).text))
-        elif token.type == "table_open":
-            found.append((start, _piped(tokens, at, lines)))
-        elif token.type == "fence":
-            lines[start:end] = [""] * (end - start)
+    for block, after in zip(blocks, [*blocks[1:], None], strict=False):
+        if block.kind == "Heading":
+            headings.append((block.line, int(block.detail["level"][1]), _inline(block).text))
+        elif after and _is_label(block, after, lines):
+            headings.append((block.line, _UNDER_HEADINGS, _inline(block).text))
+        elif block.kind == "Table":
+            found.append((block.line, _piped(block, lines)))
+        elif block.kind == "CodeBlock" and block.detail != "Indented":
+            lines[block.line : block.last_line + 1] = [""] * (block.last_line + 1 - block.line)
     found += _in_html(
         re.sub(r"(?s)<!--.*?(?:-->|\Z)", lambda c: "\n" * c[0].count("\n"), "\n".join(lines))
     )
@@ -53,35 +92,35 @@ def grids_of(text: str) -> list[Grid]:
     return grids
 
 
-def _is_label(tokens: list[Token]) -> bool:
+def _is_label(block: _Node, after: _Node, lines: list[str]) -> bool:
     """Whether a paragraph is a few bold words straight above a table, and so its heading."""
-    inline, after = tokens[0], tokens[-1]
+    is_a_line = block.kind == "Paragraph" and block.line == block.last_line
     return bool(
-        re.fullmatch(r"(\*\*|__)[^*\n]{1,80}\1:?", inline.content)
-        and (after.type == "table_open" or _TABLE_TAG.match(after.content))
+        is_a_line
+        and re.fullmatch(r"(\*\*|__)[^*\n]{1,80}\1:?", lines[block.line].strip(" \t>"))
+        and (after.kind == "Table" or _TABLE_TAG.match(lines[after.line].lstrip()))
     )
 
 
-def _inline(token: Token, place: Place) -> Cell:
-    text, links, start, target = "", [], 0, ""
+def _inline(node: _Node) -> Cell:
+    text, links = "", []
     raised: int | None = None
-    for child in token.children or ():
-        if child.type == "link_open":
-            start, target = len(text), str(child.attrs["href"])
-        elif child.type == "link_close":
-            links.append((label(text[start:]), target))
-        elif child.type == "html_inline":
-            tag = child.content.lower()
+    for child in node.children:
+        if child.kind == "Link":
+            text += (shown := _inline(child).text)
+            links.append((shown, child.detail["dest_url"]))
+        elif child.kind == "InlineHtml":
+            tag = child.detail.lower()
             if tag.startswith("<sup"):
                 raised = len(text)
             elif tag.startswith("</sup") and raised is not None:
                 text, raised = text[:raised] + _raised(text[raised:]), None
             text += " " * tag.startswith("<br")
-        elif child.type in ("text", "code_inline"):
-            text += child.content
+        elif child.kind in ("Text", "Code"):
+            text += child.detail
     if raised is not None:
         text = text[:raised] + _raised(text[raised:])
-    return Cell(label(text), place, tuple(links))
+    return Cell(label(text), Place(node.line + 1), tuple(links))
 
 
 def _raised(text: str) -> str:
@@ -89,24 +128,19 @@ def _raised(text: str) -> str:
     return f" {text}" if re.search(r"[^\W\d_]{2}", text) else ""
 
 
-def _piped(tokens: list[Token], at: int, lines: list[str]) -> Grid:
-    rows: list[list[Cell]] = []
-    remarks, place = [], Place()
-    while (token := tokens[(at := at + 1)]).type != "table_close":
-        if token.type == "tr_open" and token.map:
-            place = Place(token.map[0] + 1)
-            written = re.split(
-                r"(?<!\\)\|", lines[token.map[0]].strip(" \t>").removeprefix("|").removesuffix("|")
-            )
-            # The parser pads or cuts a row to the header's width.
-            if rows and len(written) != len(rows[0]) and len(written) > 1:
-                cause = f"this row has {len(written)} cells under a header of {len(rows[0])}"
-                remarks.append(
-                    Remark(f"{cause}, so its values may have slipped", place, dirty=True)
-                )
-            rows.append([])
-        elif token.type == "inline":
-            rows[-1].append(_inline(token, place))
+def _piped(table: _Node, lines: list[str]) -> Grid:
+    width, remarks = len(table.detail), []
+    for row in table.children[1:]:
+        inside = lines[row.line].strip(" \t>").removeprefix("|").removesuffix("|")
+        # The parser pads or cuts a row to the header's width.
+        if (count := len(re.split(r"(?<!\\)\|", inside))) not in (1, width):
+            cause = f"this row has {count} cells under a header of {width}"
+            said = f"{cause}, so its values may have slipped"
+            remarks.append(Remark(said, Place(row.line + 1), dirty=True))
+    rows = [
+        [_inline(cell)._replace(place=Place(row.line + 1)) for cell in row.children]
+        for row in table.children
+    ]
     return Grid(rows, header_rows=1, remarks=tuple(remarks))
 
 

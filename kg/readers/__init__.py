@@ -12,7 +12,7 @@ from kg.parsing.limits import Tally
 from kg.records import Document, Input, TableOptions
 
 
-class Kind(NamedTuple):
+class SourceKind(NamedTuple):
     """`module` has `recognise` and `read`.
 
     `options` are the fields of TableOptions that it takes, which the store keeps with the file.
@@ -38,22 +38,24 @@ _FOR_TABLES = (
 )
 # In the order in which they are tried. Stores record these names.
 KINDS = {
-    "model-card": Kind("model_card", gathers=True, reviewed=True),
-    "page": Kind("page", known_by_content=True),
-    "paper-details": Kind("paper_details"),
-    "evaluation-tables": Kind("evaluation_tables"),
-    "methods": Kind("methods"),
-    "lighteval": Kind("lighteval", options=("method",), reviewed=True),
-    "inspect": Kind("inspect_log", options=("method",), reviewed=True),
-    "every-eval-ever": Kind("every_eval"),
-    "lm-eval": Kind("lm_eval", options=("method",), reviewed=True),
-    "mteb": Kind("mteb", options=("method",), gathers=True),
-    "hub-results": Kind("hub_results", options=("method",), gathers=True),
-    "corrections": Kind("corrections", reviewed=True),
-    "model-index": Kind("model_index", gathers=True, indexes=(".yml", ".yaml"), reviewed=True),
-    "paper": Kind("paper", options=("paper",), gathers=True, has_parts=(".tex",)),
-    "bibtex": Kind("bibtex"),
-    "table": Kind("table", options=_FOR_TABLES, reviewed=True),
+    "model-card": SourceKind("model_card", gathers=True, reviewed=True),
+    "page": SourceKind("page", known_by_content=True),
+    "paper-details": SourceKind("paper_details"),
+    "evaluation-tables": SourceKind("evaluation_tables"),
+    "methods": SourceKind("methods"),
+    "lighteval": SourceKind("lighteval", options=("method",), reviewed=True),
+    "inspect": SourceKind("inspect_log", options=("method",), reviewed=True),
+    "every-eval-ever": SourceKind("every_eval"),
+    "lm-eval": SourceKind("lm_eval", options=("method",), reviewed=True),
+    "mteb": SourceKind("mteb", options=("method",), gathers=True),
+    "hub-results": SourceKind("hub_results", options=("method",), gathers=True),
+    "corrections": SourceKind("corrections", reviewed=True),
+    "model-index": SourceKind(
+        "model_index", gathers=True, indexes=(".yml", ".yaml"), reviewed=True
+    ),
+    "paper": SourceKind("paper", options=("paper",), gathers=True, has_parts=(".tex",)),
+    "bibtex": SourceKind("bibtex"),
+    "table": SourceKind("table", options=_FOR_TABLES, reviewed=True),
 }
 _HTML = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*|<!--.{0,999}?-->\s*){0,3}"
@@ -85,7 +87,7 @@ class Gathered(NamedTuple):
     subject: str | None = None
 
 
-class _Reader(Protocol):
+class _ReaderModule(Protocol):
     def recognise(self, opening: Opening) -> bool: ...
     def read(self, source: Input) -> Document: ...
     def main_files(self, paths: list[str]) -> set[str]: ...
@@ -93,9 +95,9 @@ class _Reader(Protocol):
 
 
 @cache
-def reader(kind: str) -> _Reader:
+def reader(kind: str) -> _ReaderModule:
     # Imported on demand: a build of pages should not wait for YAML.
-    return cast(_Reader, import_module(f"{__name__}.{KINDS[kind].module}"))
+    return cast(_ReaderModule, import_module(f"{__name__}.{KINDS[kind].module}"))
 
 
 def read(source: Input) -> Document:

@@ -32,7 +32,7 @@ def recognise(opening: Opening) -> bool:
 
 
 def read(source: Input) -> Document:
-    reader = _Reader()
+    reader = _ArchiveReader()
     for path, task in json_stream.items(source.content):
         if isinstance(task, dict):
             reader.task(task, path, None, 0)
@@ -48,7 +48,7 @@ def read(source: Input) -> Document:
     )
 
 
-class _Reader:
+class _ArchiveReader:
     def __init__(self) -> None:
         self.tables: list[Benchmark] = []
         self.parents: dict[tuple[str, str], None] = {}

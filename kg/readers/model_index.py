@@ -69,7 +69,7 @@ def _imports(content: bytes) -> list[tuple[str, int]]:
 
 
 def read(source: Input) -> Document:
-    reader, nodes = _Reader(), Tally(NODE_LIMIT, "nodes in the index and its imports")
+    reader, nodes = _IndexReader(), Tally(NODE_LIMIT, "nodes in the index and its imports")
     models: list[tuple[Mapping, str | None]] = []
     for file, content in [(None, source.content), *sorted(source.imports.items())]:
         try:
@@ -106,7 +106,7 @@ def _link(value: object) -> object:
     return value.field("URL") if isinstance(value, Mapping) else value
 
 
-class _Reader:
+class _IndexReader:
     def __init__(self) -> None:
         self.remarks: list[Remark] = []
         self.papers = Papers(self.remarks)

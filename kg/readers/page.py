@@ -8,7 +8,7 @@ from kg.identity import label, page_iri, web_link
 from kg.parsing import fields
 from kg.parsing.content import MIB, read_text
 from kg.parsing.dates import clear_date, parse_time
-from kg.parsing.markdown import Block, Inline, Markdown
+from kg.parsing.markdown import Inline, Markdown, TextBlock
 from kg.parsing.values import parse_value
 from kg.readers import Opening
 from kg.readers.page_details import CONFIGURATION, CUT_SHORT, Details, link_in
@@ -60,9 +60,9 @@ class _PageReader:
         self.title: str | None = None
         self.head: dict[str, tuple[int, Inline]] = {}
         self.scope: dict[str, tuple[int, str]] = {}
-        self.prose: list[Block] = []
+        self.prose: list[TextBlock] = []
         self.metrics: list[Metric] = []
-        self.rows: list[Block] = []
+        self.rows: list[TextBlock] = []
         self.details: list[Details] = []
         self.footer: tuple[int, int] | None = None
         self.remarks: list[Remark] = []
@@ -73,14 +73,14 @@ class _PageReader:
             if not self._take(block):
                 self._pass_over(block)
 
-    def _pass_over(self, block: Block) -> None:
+    def _pass_over(self, block: TextBlock) -> None:
         if not block.source.lower().startswith(_STANDING_PROSE):
             self._remark(f'passed over an unknown line: "{block.source[:60]}"', block.line)
 
     def _remark(self, cause: str, line: int) -> None:
         self.remarks.append(Remark(cause, Place(line)))
 
-    def _take(self, block: Block) -> bool:
+    def _take(self, block: TextBlock) -> bool:
         if block.kind[0] == "#":
             return self._take_heading(block)
         if block.kind == "row":
@@ -102,7 +102,7 @@ class _PageReader:
             return self._take_metric(block.line, inline)
         return any(re.search(r"[?&]page=\d", target) for _, target in inline.links)
 
-    def _take_heading(self, block: Block) -> bool:
+    def _take_heading(self, block: TextBlock) -> bool:
         text = label(self.markdown.inline(block.source).text)
         if block.kind == "#" and self.title is None:
             self.title = text
@@ -114,7 +114,7 @@ class _PageReader:
             return False
         return True
 
-    def _take_row(self, block: Block) -> bool:
+    def _take_row(self, block: TextBlock) -> bool:
         if self.section == "recorded results" and not self.details:
             self.rows.append(block)
             return True
@@ -127,7 +127,7 @@ class _PageReader:
             return True
         return name == "scope"
 
-    def _take_head(self, block: Block, inline: Inline) -> bool:
+    def _take_head(self, block: TextBlock, inline: Inline) -> bool:
         if (found := _HEAD_FIELD.fullmatch(inline.text)) and found[1].lower() not in self.head:
             self.head[found[1].lower()] = (block.line, Inline(found[2], inline.links))
         elif self.scope or re.match(r"[\w ]{1,24}: \S*(?: \S+){0,4}$|<!--", inline.text):
@@ -206,7 +206,7 @@ class _PageReader:
         for stray in [details for details in self.details if details.is_empty()]:
             if all(stray.method != method for _, method, *_ in rows):
                 self.details.remove(stray)
-                self._pass_over(Block("###", stray.line, stray.method))
+                self._pass_over(TextBlock("###", stray.line, stray.method))
         if len(rows) > len(self.details):
             raise InputError(
                 f"the table lists {len(rows)} results but only {len(self.details)} are "

@@ -7,7 +7,7 @@ from functools import lru_cache
 from kg.errors import InputError
 from kg.identity import label, paper_iri, web_link
 from kg.parsing import fields
-from kg.parsing.markdown import Block, Inline, unescape
+from kg.parsing.markdown import Inline, TextBlock, unescape
 from kg.parsing.values import parse_value
 from kg.records import Place, Remark, Result, Score, Settings, Value
 
@@ -80,7 +80,7 @@ class Details:
             raise InputError(f"{self.method} has a second {name}; a result has one.", line)
         return True
 
-    def take_configuration(self, block: Block) -> bool:
+    def take_configuration(self, block: TextBlock) -> bool:
         if self.settings is not None:
             raise InputError(f"{self.method} has a second configuration.", block.line)
         try:

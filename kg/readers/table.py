@@ -125,7 +125,7 @@ def _grids(source: Input) -> list[Grid]:
 
 
 def read(source: Input) -> Document:
-    reader = _Reader(source)
+    reader = _FileReader(source)
     for grid in (grids := _grids(source)):
         reader.grid(grid)
     if not reader.results:
@@ -159,7 +159,7 @@ def _says_nothing(name: str) -> bool:
     return all(word in words("any-table") for word in re.findall(r"[^\W\d_]{2,}", name.casefold()))
 
 
-class _Reader:
+class _FileReader:
     def __init__(self, source: Input) -> None:
         self.options = source.options
         self.stem = _stem(source.name)

@@ -15,8 +15,8 @@ from kg.reports import BuildReport
 from kg.store import recipe
 from kg.store.folder import Folder
 from kg.store.head import current, read_head, reading
-from kg.store.intake import Reading, read, read_ahead
-from kg.store.ledger import Entry, file_key, fingerprint
+from kg.store.intake import ReadSource, read, read_ahead
+from kg.store.ledger import KeptSource, file_key, fingerprint
 from kg.store.moves import former_selves, possible_twins
 from kg.store.rebuild import rebuild
 from kg.store.reporting import note, refuse
@@ -78,7 +78,7 @@ def remove(
     return [entry.name for entry in doomed.values()]
 
 
-def _meant(name: str, entries: list[Entry]) -> list[Entry]:
+def _meant(name: str, entries: list[KeptSource]) -> list[KeptSource]:
     """The sources at a path, else the one with that name or ID, else those under a folder."""
     path = os.fsencode(os.path.realpath(name))
     if at_path := [entry for entry in entries if entry.path == path]:
@@ -147,7 +147,7 @@ class _Build:
         self.outcomes[entry.key] = "unchanged"
         return True
 
-    def _take(self, file: Found, reading: Reading) -> None:
+    def _take(self, file: Found, reading: ReadSource) -> None:
         note(self.report, file, reading.remarks, reading.readings)
         if self.report.errors and not self.keep_going:
             return
@@ -157,7 +157,7 @@ class _Build:
             if page
             else file_key(file.resolved)
         )
-        entry = Entry(
+        entry = KeptSource(
             key=key,
             fingerprint=fingerprint(
                 source.kind, source.name, hashed, os.fsencode(file.resolved), source.options
@@ -194,7 +194,7 @@ class _Build:
             is_new = not rival or self.outcomes.get(key) == "added"
             self.outcomes[key] = "added" if is_new else "replaced"
 
-    def _is_the_latest_version(self, paper: Entry) -> bool:
+    def _is_the_latest_version(self, paper: KeptSource) -> bool:
         """Earlier versions of the paper are dropped. A name with no version is of the latest."""
         if not (ours := arxiv_name_in(paper.shown)):
             return True
@@ -212,14 +212,14 @@ class _Build:
 
     def _drop_former_selves(
         self, file: Found, hashes: set[str], options: TableOptions
-    ) -> list[Entry]:
+    ) -> list[KeptSource]:
         former = former_selves(self.change.ledger, hashes, options)
         for entry in former:
             self.change.drop(entry)
             self.report.warnings.append(f"{file.shown}: moved here from {entry.shown}")
         return former
 
-    def _beats(self, page: Entry, rival: Entry) -> bool:
+    def _beats(self, page: KeptSource, rival: KeptSource) -> bool:
         if page.updated != rival.updated:
             return (page.updated or "") > (rival.updated or "")
         return page.key not in self.outcomes or (page.hash, page.name) > (rival.hash, rival.name)

@@ -7,7 +7,7 @@ take back, and running it on the facts as they are says what to add.
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from kg.derive.order import RULES
+from kg.derive.order import RULES, OutOfOrderError, unfinished_for
 from kg.derive.rule import F, Rule
 from kg.mapping.facts import Filed
 from kg.store.facts import FactTable, Packed, Stored, decoder, number_of, pack, target
@@ -20,8 +20,9 @@ _REMEMBERED = 50_000
 class _View:
     """The facts on one side of the build, as one rule sees them."""
 
-    def __init__(self, table: FactTable, side: int) -> None:
-        self._table, self._side = table, side
+    def __init__(self, table: FactTable, side: int, rule: Rule) -> None:
+        self._table, self._side, self._rule = table, side, rule
+        self._unfinished = unfinished_for(rule)
         self._others: dict[tuple[type, str], tuple[Sequence[Any], int]] = {}
         self._key = ""
         self._stored: list[Stored] = []
@@ -40,10 +41,13 @@ class _View:
         return known[0]
 
     def _decoded(self, kind: type[F], stored: list[Stored]) -> list[F]:
+        if kind in self._unfinished:
+            raise OutOfOrderError(f"{self._rule.derive.__module__} reads {kind.__name__} too early")
         number, side = number_of(kind), self._side
         return [decoder(kind)(row[1]) for row in stored if row[0] == number and row[side]]
 
-    def run(self, rule: Rule, key: str, stored: list[Stored]) -> tuple[str, set[Filed]]:
+    def run(self, key: str, stored: list[Stored]) -> tuple[str, set[Filed]]:
+        rule = self._rule
         if len(self._others) > _REMEMBERED:
             self._others.clear()
         self._key, self._stored, self._own, self.looked = key, stored, {}, set()
@@ -52,8 +56,10 @@ class _View:
             for made in rule.derive(key, self):
                 if isinstance(made, str):
                     triples.append(made)
-                else:
+                elif isinstance(made[1], rule.files):
                     filed.add(made)
+                else:
+                    raise OutOfOrderError(f"{rule.derive.__module__} may not file {made[1]!r}")
         return "".join(triples), filed
 
 
@@ -63,16 +69,16 @@ def derive(table: FactTable, add: Callable[[list[str]], None]) -> list[str]:
     removed: set[str] = set()
     for number, rule in enumerate(RULES):
         table.settle()
-        before, after = _View(table, _BEFORE), _View(table, _AFTER)
+        before, after = _View(table, _BEFORE, rule), _View(table, _AFTER, rule)
         texts: list[str] = []
         facts: list[Packed] = []
         looks: list[tuple[int, int, str]] = []
         for key in table.due(number, [number_of(kind) for kind in rule.on]):
-            triples, filed = after.run(rule, key, stored := table.under(key))
+            triples, filed = after.run(key, stored := table.under(key))
             if table.is_fresh:
                 texts.append(triples)
             else:
-                old_triples, old_filed = before.run(rule, key, stored)
+                old_triples, old_filed = before.run(key, stored)
                 old, new = set(old_triples.split("\n")), set(triples.split("\n"))
                 added |= new - old
                 removed |= old - new

@@ -10,7 +10,7 @@ from pyoxigraph import RdfFormat, Store
 _BULK_FROM = 1 << 20
 
 
-class Draft:
+class NextGeneration:
     """The engine works on a thread of its own, without the GIL, while the caller reads on."""
 
     def __init__(self, path: str, base: str | None) -> None:

@@ -31,7 +31,7 @@ _SMALL = 1 << 18
 _CHUNK, _CHUNKS_AHEAD = 10, 30
 
 
-class Part(NamedTuple):
+class Batch(NamedTuple):
     """Some of what a source states, each statement under its hash."""
 
     statements: dict[int, str]
@@ -41,36 +41,36 @@ class Part(NamedTuple):
         return (checksum + sum(self.statements) + sum(fact[2] for fact in self.facts)) % (1 << 63)
 
 
-class Reading(NamedTuple):
+class ReadSource(NamedTuple):
     """A source that could be read. Its parts are made as they are asked for, and only once."""
 
     source: Input
     hash: str
-    parts: Iterable[Part]
+    parts: Iterable[Batch]
     benchmarks: set[str]
     page: Page | None
     remarks: tuple[Remark, ...]
     readings: tuple[Remark, ...]
 
 
-def read(source: Input) -> Reading:
+def read(source: Input) -> ReadSource:
     document, hashed = readers.read(source), mapping.content_hash(source)
     parts = (
         # Shifted to fit SQLite's signed integers.
-        Part({xxh3_64_intdigest(t.encode()) >> 1: t for t in texts}, list(map(pack, facts)))
+        Batch({xxh3_64_intdigest(t.encode()) >> 1: t for t in texts}, list(map(pack, facts)))
         for texts, facts in mapping.mapped(source, hashed, document)
     )
     claims = (correction.claim for correction in document.corrections)
     benchmarks = {claim.benchmark for claim in claims if isinstance(claim, DirectionCorrection)}
     benchmarks.update(map(mapping.iri_of, document.benchmarks))
-    return Reading(
+    return ReadSource(
         source, hashed, parts, benchmarks, document.page, document.remarks, document.readings
     )
 
 
 def read_ahead(
     files: Sequence[Found], options: TableOptions
-) -> Generator[Reading | None, None, None]:
+) -> Generator[ReadSource | None, None, None]:
     """For each file in turn its reading, or None where the caller must read it for itself."""
     cores = os.cpu_count() or 1
     work = sum(_PAGES_A_PAPER if file.resolved.endswith(".tex") else 1 for file in files)
@@ -133,7 +133,7 @@ def _work() -> None:
     sender.join()
 
 
-def _if_plain(file: Found, options: TableOptions) -> Reading | None:
+def _if_plain(file: Found, options: TableOptions) -> ReadSource | None:
     with suppress(InputError, OSError):
         if os.path.getsize(file.resolved) <= _SMALL and not file.resolved.endswith(".gz"):
             reading = read(open_source(file, options))

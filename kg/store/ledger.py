@@ -30,7 +30,7 @@ _ENTRY = "key, fingerprint, kind, name, path, hash, updated, checksum"
 _ITS = "source = (SELECT id FROM source WHERE key = ?)"
 
 
-class Entry(NamedTuple):
+class KeptSource(NamedTuple):
     """A source in the store.
 
     `key` is what it is known by, and `fingerprint` covers all that its triples depend on.
@@ -54,7 +54,7 @@ class Entry(NamedTuple):
     def is_file(self) -> bool:
         return self.key.startswith(file_key(b""))
 
-    def at(self, path: bytes, options: TableOptions) -> "Entry":
+    def at(self, path: bytes, options: TableOptions) -> "KeptSource":
         """The same source where it now lies."""
         return self._replace(
             key=file_key(path) if self.is_file else self.key,
@@ -105,29 +105,30 @@ class Ledger:
             self._run("INSERT INTO head VALUES (?, ?, ?, ?, ?, ?, ?, ?)", head)
         self._run("COMMIT")
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[KeptSource]:
         return [
-            Entry(*row) for row in self._run(f"SELECT {_ENTRY} FROM source ORDER BY name, hash")
+            KeptSource(*row)
+            for row in self._run(f"SELECT {_ENTRY} FROM source ORDER BY name, hash")
         ]
 
-    def papers_under(self, name: str) -> list[Entry]:
+    def papers_under(self, name: str) -> list[KeptSource]:
         """The papers whose paths hold this name."""
         select = f"SELECT {_ENTRY} FROM source WHERE kind = 'paper' AND instr(path, ?) ORDER BY key"
-        return [Entry(*row) for row in self._run(select, (name.encode(),))]
+        return [KeptSource(*row) for row in self._run(select, (name.encode(),))]
 
-    def _one(self, condition: str, value: object) -> Entry | None:
+    def _one(self, condition: str, value: object) -> KeptSource | None:
         row = self._run(f"SELECT {_ENTRY} FROM source WHERE {condition} = ?", (value,)).fetchone()
-        return Entry(*row) if row else None
+        return KeptSource(*row) if row else None
 
-    def by_key(self, key: bytes) -> Entry | None:
+    def by_key(self, key: bytes) -> KeptSource | None:
         return self._one("key", key)
 
-    def by_fingerprint(self, fingerprint: str) -> Entry | None:
+    def by_fingerprint(self, fingerprint: str) -> KeptSource | None:
         return self._one("fingerprint", fingerprint)
 
-    def with_hash(self, start: str) -> list[Entry]:
+    def with_hash(self, start: str) -> list[KeptSource]:
         select = f"SELECT {_ENTRY} FROM source WHERE substr(hash, 1, 20) BETWEEN ?1 AND ?1 || 'g'"
-        return sorted(Entry(*row) for row in self._run(select, (start[:20],)))
+        return sorted(KeptSource(*row) for row in self._run(select, (start[:20],)))
 
     def setting(self, name: str) -> object:
         row = self._run("SELECT value FROM setting WHERE name = ?", (name,)).fetchone()
@@ -136,7 +137,7 @@ class Ledger:
     def set_setting(self, name: str, value: object) -> None:
         self._run("REPLACE INTO setting VALUES (?, ?)", (name, value))
 
-    def keep(self, entry: Entry, source: Input) -> None:
+    def keep(self, entry: KeptSource, source: Input) -> None:
         added = self._run(
             f"INSERT INTO source ({_ENTRY}, options) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (*entry, _given(source.options)),
@@ -147,11 +148,11 @@ class Ledger:
         for name, content in _files_of(source).items():
             self._run("INSERT INTO file VALUES (?, ?, ?)", (number, name, content))
 
-    def _files(self, entry: Entry) -> dict[str, bytes]:
+    def _files(self, entry: KeptSource) -> dict[str, bytes]:
         select = f"SELECT name, CAST(content AS BLOB) FROM file WHERE {_ITS}"
         return dict(self._run(select, (entry.key,)))
 
-    def repair(self, entry: Entry, source: Input) -> bool:
+    def repair(self, entry: KeptSource, source: Input) -> bool:
         """`source` has the entry's hash. Returns whether the kept copy had to be replaced by it."""
         if self._files(entry) == _files_of(source):
             return False
@@ -166,7 +167,7 @@ class Ledger:
             if (said := self._run(f"PRAGMA integrity_check{which}").fetchone()[0]) != "ok":
                 raise sqlite3.DatabaseError(said.splitlines()[-1])
 
-    def options(self, entry: Entry) -> TableOptions:
+    def options(self, entry: KeptSource) -> TableOptions:
         (stored,) = self._run("SELECT options FROM source WHERE key = ?", (entry.key,)).fetchone()
         options: dict[str, Any] = {
             name: tuple(value) if isinstance(value, list) else value
@@ -175,29 +176,29 @@ class Ledger:
         }
         return TableOptions(**options)
 
-    def kept(self, entry: Entry) -> Input:
+    def kept(self, entry: KeptSource) -> Input:
         files = self._files(entry)
         source = Input(entry.kind, entry.name, files.pop("", b""), files, self.options(entry))
         if content_hash(source) != entry.hash:
             raise InputError("the store's copy of it is damaged.")
         return source
 
-    def amend(self, key: bytes, entry: Entry) -> None:
+    def amend(self, key: bytes, entry: KeptSource) -> None:
         """Record where a source now lies, or its checksum after a rebuild."""
         self._run(
             f"UPDATE source SET ({_ENTRY}) = (?, ?, ?, ?, ?, ?, ?, ?) WHERE key = ?", (*entry, key)
         )
         self._run("UPDATE unreadable SET key = ? WHERE key = ?", (entry.key, key))
 
-    def forget(self, entry: Entry) -> None:
+    def forget(self, entry: KeptSource) -> None:
         self._run(f"DELETE FROM file WHERE {_ITS}", (entry.key,))
         for table in ("source", "unreadable"):
             self._run(f"DELETE FROM {table} WHERE key = ?", (entry.key,))
 
-    def set_unreadable(self, entry: Entry, cause: str) -> None:
+    def set_unreadable(self, entry: KeptSource, cause: str) -> None:
         self._run("REPLACE INTO unreadable VALUES (?, ?)", (entry.key, cause))
 
-    def is_unreadable(self, entry: Entry) -> bool:
+    def is_unreadable(self, entry: KeptSource) -> bool:
         return bool(self._run("SELECT 1 FROM unreadable WHERE key = ?", (entry.key,)).fetchone())
 
     def count(self, hashes: list[int]) -> list[int]:

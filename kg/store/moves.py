@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from kg.records import TableOptions
 from kg.store.folder import Folder
-from kg.store.ledger import Entry, Ledger
+from kg.store.ledger import KeptSource, Ledger
 
 
 def follow_the_project(ledger: Ledger, folder: Folder) -> None:
@@ -25,7 +25,7 @@ def follow_the_project(ledger: Ledger, folder: Folder) -> None:
                 ledger.amend(entry.key, moved)
 
 
-def former_selves(ledger: Ledger, hashes: set[str], options: TableOptions) -> list[Entry]:
+def former_selves(ledger: Ledger, hashes: set[str], options: TableOptions) -> list[KeptSource]:
     """The sources with such content, read in the same way, whose files are gone."""
     return [
         entry

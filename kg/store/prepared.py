@@ -25,7 +25,7 @@ def prepared(generation: str, name: str, make: Callable[[], Any]) -> Any:
     from msgspec import msgpack
 
     folder = os.path.join(generation, _FOLDER)
-    path = os.path.join(folder, xxh3_128_hexdigest(ascii((recipe.of_answers(), name))))
+    path = os.path.join(folder, xxh3_128_hexdigest(f"{recipe.of_answers()} {name!a}".encode()))
     with suppress(OSError), open(path, "rb") as stream:
         checksum, packed = stream.read(_CHECKSUM), stream.read()
         if xxh3_64_digest(packed) == checksum:

@@ -8,12 +8,12 @@ from contextlib import closing, contextmanager
 from kg.errors import InputError, UnwritableError
 from kg.store import recipe, seal
 from kg.store.derivation import derive
-from kg.store.draft import Draft
+from kg.store.draft import NextGeneration
 from kg.store.facts import FactTable
 from kg.store.folder import Folder
 from kg.store.head import Head, read_head, reading, unreadable_sources
-from kg.store.intake import Reading, read
-from kg.store.ledger import Entry, Ledger
+from kg.store.intake import ReadSource, read
+from kg.store.ledger import KeptSource, Ledger
 from kg.store.moves import follow_the_project
 from kg.watcher import Watcher
 
@@ -71,7 +71,7 @@ class Transaction:
         self._number = head.generation + 1 if head else 1
         self._base = folder.generation(head.generation) if head else None
         self._facts = FactTable(connection, self._number, is_empty=not head)
-        self._draft: Draft | None = None
+        self._draft: NextGeneration | None = None
         self._hashes: list[int] = []
         self._texts: dict[int, str] = {}
         self._derived: list[str] = []
@@ -88,14 +88,14 @@ class Transaction:
         self._stale = self._is_damaged or self._is_outdated
         follow_the_project(self.ledger, folder)
 
-    def put(self, entry: Entry, reading: Reading) -> None:
+    def put(self, entry: KeptSource, reading: ReadSource) -> None:
         self._touch(reading.benchmarks)
         if not self._stale:
             entry = entry._replace(checksum=self._state(reading))
             self._unsent.add(entry.key)
         self.ledger.keep(entry, reading.source)
 
-    def drop(self, entry: Entry) -> None:
+    def drop(self, entry: KeptSource) -> None:
         is_absent = self.ledger.is_unreadable(entry)
         try:
             reading = None if is_absent else read(self.ledger.kept(entry))
@@ -111,7 +111,7 @@ class Transaction:
         # Another version of a library may have read these bytes otherwise.
         self._stale = reading is None or self._take_back(reading) != entry.checksum
 
-    def _take_back(self, reading: Reading) -> int:
+    def _take_back(self, reading: ReadSource) -> int:
         checksum = 0
         for part in reading.parts:
             self.ledger.discount(part.statements)
@@ -124,7 +124,7 @@ class Transaction:
         if len(self._touched) <= _TOUCHED_LIMIT:
             self._touched |= benchmarks
 
-    def _state(self, reading: Reading) -> int:
+    def _state(self, reading: ReadSource) -> int:
         """Returns the checksum of what was stated."""
         checksum = 0
         for part in reading.parts:
@@ -137,8 +137,10 @@ class Transaction:
                 self._send()
         return checksum
 
-    def _opened(self) -> Draft:
-        self._draft = self._draft or Draft(self._folder.generation(self._number), self._base)
+    def _opened(self) -> NextGeneration:
+        self._draft = self._draft or NextGeneration(
+            self._folder.generation(self._number), self._base
+        )
         return self._draft
 
     def _send(self) -> None:

@@ -14,7 +14,7 @@ _VALUES_SHOWN = 100
 _KINDS = {"evaluation-tables": "Papers with Code", "model-index": "Model zoos"}
 
 
-class Choice(NamedTuple):
+class FilterChoice(NamedTuple):
     value: str
     label: str
     rows: int
@@ -23,16 +23,16 @@ class Choice(NamedTuple):
 class Choices(NamedTuple):
     """The settings that most rows have come first."""
 
-    settings: dict[str, list[Choice]]
-    sources: list[Choice]
+    settings: dict[str, list[FilterChoice]]
+    sources: list[FilterChoice]
 
-    def settings_with(self, chosen: Mapping[str, str]) -> dict[str, list[Choice]]:
+    def settings_with(self, chosen: Mapping[str, str]) -> dict[str, list[FilterChoice]]:
         """The first few, and whatever the visitor has chosen."""
         shown = dict(list(self.settings.items())[:_SETTINGS_SHOWN])
         for name, value in chosen.items():
             known = self.settings.get(name, [])
             is_known = any(choice.value == value for choice in known)
-            shown[name] = known if is_known else [*known, Choice(value, value, 0)]
+            shown[name] = known if is_known else [*known, FilterChoice(value, value, 0)]
         return shown
 
 
@@ -43,7 +43,7 @@ def of(served: ServedGraph, rows: Rows, is_a_table: bool) -> Choices:
     return Choices(_settings(rows, set() if is_a_table else papers), _sources(rows, by_iri))
 
 
-def _settings(rows: Rows, papers: set[str]) -> dict[str, list[Choice]]:
+def _settings(rows: Rows, papers: set[str]) -> dict[str, list[FilterChoice]]:
     """Outside its own table, a paper's label means something only if it is a known condition."""
     spellings: dict[str, dict[str, str]] = defaultdict(dict)
     counts: dict[str, Counter[str]] = defaultdict(Counter)
@@ -53,13 +53,15 @@ def _settings(rows: Rows, papers: set[str]) -> dict[str, list[Choice]]:
                 spellings[name].setdefault(settings.value_key(value), value)
             counts[name][settings.value_key(value)] += 1
     return {
-        name: sorted(Choice(one, one, counts[name][key]) for key, one in spellings[name].items())
+        name: sorted(
+            FilterChoice(one, one, counts[name][key]) for key, one in spellings[name].items()
+        )
         for name in sorted(spellings, key=lambda name: (-counts[name].total(), name))
         if len(spellings[name]) <= _VALUES_SHOWN
     }
 
 
-def _sources(rows: Rows, sources: Mapping[str, Row]) -> list[Choice]:
+def _sources(rows: Rows, sources: Mapping[str, Row]) -> list[FilterChoice]:
     def named(row: Row) -> tuple[str, str]:
         source = sources[row["source_iri"]]
         if source["kind"] in _KINDS:
@@ -67,4 +69,6 @@ def _sources(rows: Rows, sources: Mapping[str, Row]) -> list[Choice]:
         remark = " (a model zoo or run)" if row["attribution"] == "zoo" else ""
         return row["source_iri"], (source["paper_title"] or source["source"]) + remark
 
-    return [Choice(*source, count) for source, count in Counter(map(named, rows)).most_common()]
+    return [
+        FilterChoice(*source, count) for source, count in Counter(map(named, rows)).most_common()
+    ]

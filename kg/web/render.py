@@ -21,7 +21,7 @@ from kg.web.wording import in_words
 PAGE = 100
 
 
-class Page(NamedTuple):
+class Paged(NamedTuple):
     rows: Sequence[Any]
     number: int
     pages: int
@@ -34,10 +34,10 @@ class Page(NamedTuple):
         )
 
 
-def paged(rows: Sequence[Any], asked: PageRequest, size: int = PAGE) -> Page:
+def paged(rows: Sequence[Any], asked: PageRequest, size: int = PAGE) -> Paged:
     pages, wanted = max(1, -(-len(rows) // size)), asked.one("page")[:9]
     number = min(pages, max(1, int(wanted))) if wanted.isdecimal() else 1
-    return Page(rows[(number - 1) * size : number * size], number, pages, len(rows), asked)
+    return Paged(rows[(number - 1) * size : number * size], number, pages, len(rows), asked)
 
 
 def node_url(iri: str) -> str:

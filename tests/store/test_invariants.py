@@ -18,7 +18,7 @@ from kg.mapping import statements as mapping
 from kg.readers.files import find, open_source
 from kg.records import TableOptions
 from kg.store import intake, transaction
-from tests import world
+from tests import papers, world
 from tests.helpers import KG, ROOT, exported, pick, table, write
 
 NAMES = ["ResNet", "ResNet-50", "resnet50", "SeLa (ResNet)", "FPN", "Ours", "Retrain", "B"]
@@ -37,7 +37,7 @@ TITLES = [
 ]
 BOARDS = [("T", "D"), ("t", "d"), ("T", "D0"), ("Testing", "D0"), ("U", "D")]
 METRICS = ["Accuracy", "Top-1", "top1", "M", "Error"]
-SLOTS = 12
+SLOTS = 18
 
 
 def random_table(chance):
@@ -89,6 +89,8 @@ def random_corrections(chance):
         f"same_metric]]\nbenchmark = {board}\nnames = {some(METRICS)}",
         f'direction]]\nbenchmark = {board}\nmetric = "accuracy"\nbetter = "lower"',
         f'role]]\nbenchmark = {board}\nmethod = {name}\nrole = "untouched"',
+        f'measure]]\nbenchmark = {board}\ndataset = "MMLU"',
+        'dataset]]\nname = "Lakes"\naliases = ["PondQA"]\nmetric = "accuracy"',
         f"different]]\npapers = {some(LINKS)}",
         f"different]]\nbenchmarks = {some(iris)}",
         f"different]]\nmethod = {name}\npaper = {link}",
@@ -96,11 +98,51 @@ def random_corrections(chance):
     return "".join(f'[[{entry}\nreason = "x"\n' for entry in chance.sample(entries, 4))
 
 
+def random_paper(chance, slot):
+    """Papers that cite each other for few names, and share datasets, numbers and protocols."""
+
+    def row():
+        cited = chance.choice(["", *(rf" \cite{{p{n}}}" for n in (1, 2, 3))])
+        values = chance.choices(["70.5", "80.5", "75.5", "0.705"], k=2)
+        return " & ".join((chance.choice([*NAMES, "Otter 7B", "Otter"]) + cited, *values))
+
+    def some_table():
+        dataset = chance.choice(["MMLU", "PondQA", "D0", "Lakes"])
+        opening = chance.choice(["Accuracy on", "5-shot results on", "Ablation on"])
+        header = chance.choice(["Accuracy & F1", "MMLU & PondQA", "Top-1 & Params"])
+        rows = [row() for _ in range(chance.randint(2, 5))]
+        return papers.table(f"{opening} {dataset}.", f"Model & {header}", *rows)
+
+    said = chance.choice(["We propose Otter.", r"We use Otter \cite{p1} on Lakes \cite{p2}.", ""])
+    entries = (
+        rf"\bibitem{{p{n}}} A. Reed. \newblock {title}. \newblock arXiv:2001.0000{n}."
+        for n, title in enumerate(TITLES, 1)
+    )
+    listed = rf"\begin{{thebibliography}}{{3}}{' '.join(entries)}\end{{thebibliography}}"
+    body = f"{said}\n{some_table()}{some_table()}{listed}"
+    return papers.paper(body, chance.choice([TITLES[slot % 3], f"Otter {slot}: Swimming Far"]))
+
+
+def random_runs(chance):
+    """A wide table that names no task."""
+    header = chance.choice(["MMLU (5-shot),PondQA", "D0 Accuracy,Lakes F1"])
+    rows = (f"{name},{chance.choice(['70.5', '0.8'])},80.5" for name in chance.sample(NAMES, 3))
+    return "\n".join((f"Model,{header}", *rows))
+
+
+def name_of(slot):
+    if slot < 12:
+        return f"{slot}.txt"
+    return f"2001.0000{slot - 11}.tex" if slot < 16 else f"runs{slot}.csv"
+
+
 def random_source(chance, slot):
     """Few IDs, names and papers, so that sources share them and disagree about them."""
+    if slot >= 12:
+        return random_paper(chance, slot) if slot < 16 else random_runs(chance)
     if slot >= 5:
         kinds = (random_table, random_archive, random_corrections)
-        return (random_catalogue if slot == SLOTS - 1 else kinds[slot % 3])(chance)
+        return (random_catalogue if slot == 11 else kinds[slot % 3])(chance)
     rows = [
         {
             "id": number,
@@ -129,8 +171,8 @@ def test_any_history_ends_where_a_fresh_build_does(seed, kg, tmp_path, monkeypat
             kg.remove(gone)
             present.remove(gone)
         else:
-            slots = chance.sample(range(SLOTS), chance.randint(1, 4))
-            files = {f"{slot}.txt": random_source(chance, slot) for slot in slots}
+            slots = chance.sample(range(SLOTS), chance.randint(1, 6))
+            files = {name_of(slot): random_source(chance, slot) for slot in slots}
             kg.build(paths := write(tmp_path / "in", files))
             present.update(paths)
         fresh = KnowledgeGraph(tmp_path / f"fresh{step}")
@@ -148,7 +190,7 @@ def statements_of(readings):
 
 def test_the_recorded_export_is_what_the_sources_state_and_no_more(tmp_path, kg):
     chance = random.Random(1)
-    paths = write(tmp_path / "in", {f"{n}.txt": random_source(chance, n) for n in range(SLOTS)})
+    paths = write(tmp_path / "in", {name_of(n): random_source(chance, n) for n in range(SLOTS)})
     kg.build(paths)
     readings = (
         intake.read(open_source(file, TableOptions())) for file in find(map(str, paths), "store")
@@ -163,7 +205,9 @@ def test_the_recorded_export_is_what_the_sources_state_and_no_more(tmp_path, kg)
 
 def test_no_two_statements_share_a_triple(tmp_path):
     chance = random.Random(0)
-    files = world.FILES | {f"{n}.txt": random_source(chance, n % SLOTS) for n in range(40)}
+    files = world.FILES | {
+        f"{n}/{name_of(n % SLOTS)}": random_source(chance, n % SLOTS) for n in range(40)
+    }
     found = find([*map(str, write(tmp_path, files)), str(ROOT / "data/sample")], "store")
     readings = (intake.read(open_source(file, TableOptions())) for file in found)
     statements = statements_of(readings)

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from kg.derive.measures.measure import PLAIN, Clue, Column
+from kg.derive.measures.measure import PLAIN, Clue, ScoreColumn
 from kg.derive.measures.weighing import SOURCES, WEAK, Verdict, weight_of
 from kg.derive.rule import Facts
 from kg.lexicon.methods import parse, points_nowhere
-from kg.mapping.facts import Cell, Entry, Fact, Filed
+from kg.mapping.facts import Fact, Filed, ListedResult, ListedScore
 from kg.parsing.precision import significant_digits
 
 _MOST_NUMBERS = 300
@@ -28,7 +28,7 @@ class Printing(Fact, frozen=True):
     parts: tuple[tuple[str, str, float], ...]
 
 
-def numbers_in(scores: Iterable[tuple[Entry, Cell]]) -> tuple[tuple[str, float], ...]:
+def numbers_in(scores: Iterable[tuple[ListedResult, ListedScore]]) -> tuple[tuple[str, float], ...]:
     """Two digits agree by chance too often to count. A fraction counts as its percentage."""
     found = {
         (parse(entry.name).family, round(cell.value * (100 if 0 < cell.value <= 1 else 1), 6))
@@ -38,14 +38,14 @@ def numbers_in(scores: Iterable[tuple[Entry, Cell]]) -> tuple[tuple[str, float],
     return tuple(sorted(found)[:_MOST_NUMBERS])
 
 
-def printings(column: Column, verdict: Verdict) -> Iterator[Filed]:
+def printings(column: ScoreColumn, verdict: Verdict) -> Iterator[Filed]:
     chosen = verdict.chosen if verdict.is_placed and not verdict.needs_a_peer else {}
     parts = tuple((part, one.value or "", one.weight) for part, one in sorted(chosen.items()))
     printing = Printing(column.id, column.paper, parts)
     return ((f"number {family} {value}", printing) for family, value in column.numbers)
 
 
-def agreeing(column: Column, facts: Facts) -> dict[Printing, int]:
+def agreeing(column: ScoreColumn, facts: Facts) -> dict[Printing, int]:
     """The columns of other papers and boards that share at least two of a column's numbers."""
     shared = Counter(
         printing

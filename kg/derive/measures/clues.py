@@ -119,12 +119,12 @@ def _is_a_group(section: str) -> bool:
     return is_backbone(section) or not keys.isdisjoint(words("group") | words("size"))
 
 
-class Gathered(NamedTuple):
+class HeaderClues(NamedTuple):
     clues: tuple[Clue, ...]
     left_over: str
 
 
-def gather(header: str, qualifiers: Qualifiers, setting: Setting) -> Gathered:
+def gather(header: str, qualifiers: Qualifiers, setting: Setting) -> HeaderClues:
     datasets = setting.datasets
     header = _with_the_captions_dataset(_PANEL.sub("", header), setting)
     reading = read(header, True, datasets.extra)
@@ -150,7 +150,7 @@ def gather(header: str, qualifiers: Qualifiers, setting: Setting) -> Gathered:
     clues, rest = _with_a_share_of_labels(clues, rest)
     clues = _with_a_statistic(clues, rest)
     clues, rest = _with_a_count_of_tries(clues, rest, datasets.get(dataset or ""))
-    return Gathered(tuple(dict.fromkeys(clues)), _left_over(rest, header, dataset, datasets))
+    return HeaderClues(tuple(dict.fromkeys(clues)), _left_over(rest, header, dataset, datasets))
 
 
 def _with_the_captions_dataset(header: str, setting: Setting) -> str:

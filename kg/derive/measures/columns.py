@@ -10,18 +10,18 @@ from kg.derive.benchmarks import Summary
 from kg.derive.boards import Member, has_no_task
 from kg.derive.measures import baselines, listed
 from kg.derive.measures.clues import Qualifiers, Setting, clues_in, gather, named_by, qualifiers_of
-from kg.derive.measures.measure import PLAIN, Clue, Column, Datasets, Share, datasets_with
+from kg.derive.measures.measure import PLAIN, Clue, Datasets, ScoreColumn, Share, datasets_with
 from kg.derive.measures.weighing import weigh
 from kg.derive.roles import role_of_result
 from kg.derive.rule import Derived, Facts, Rule, fixes
 from kg.identity import name_key
 from kg.lexicon.headings import read
-from kg.mapping.facts import CATALOGUE, Cell, Entry, Listing, NewDataset, Said
+from kg.mapping.facts import CATALOGUE, ListedResult, ListedScore, Listing, NewDataset, Said
 
 _CURATED = ("page", "evaluation-tables")
 _MOST_COLUMNS = 2000
 
-Scores = list[tuple[Entry, Cell]]
+Scores = list[tuple[ListedResult, ListedScore]]
 
 
 def known_datasets(facts: Facts) -> Datasets:
@@ -39,7 +39,7 @@ def derive(benchmark: str, facts: Facts) -> Derived:
                 yield from listed.listing(column, dataset, verdict, datasets)
 
 
-def columns_of(benchmark: str, facts: Facts) -> Iterator[Column]:
+def columns_of(benchmark: str, facts: Facts) -> Iterator[ScoreColumn]:
     """A board's columns are its joined metrics. A benchmark that another leads has none."""
     groups: dict[str, list[Share]] = defaultdict(list)
     members = facts(Member, benchmark)
@@ -64,7 +64,7 @@ class _Table:
         own = facts(Listing, board)
         self.names = {column.metric: column.name for one in listings for column in one.columns}
         self.first = next((column.metric for one in own for column in one.columns), None)
-        self.scores: dict[str, dict[str, tuple[Entry, Cell]]] = defaultdict(dict)
+        self.scores: dict[str, dict[str, tuple[ListedResult, ListedScore]]] = defaultdict(dict)
         self.kept_whole: set[str] = set()
         for listing in listings:
             for entry in listing.entries:
@@ -96,7 +96,7 @@ class _Table:
         """The reader numbers a paper's columns that have one name."""
         return re.sub(r" ?\(\d+\)(?= / |$)", "", name) if self.paper else name
 
-    def _row(self, entry: Entry) -> tuple[Qualifiers, bool]:
+    def _row(self, entry: ListedResult) -> tuple[Qualifiers, bool]:
         """What a row adds to its columns' measure, and whether it is an ablation."""
         if entry.result not in self._rows:
             is_open = entry.configuration and entry.result not in self.kept_whole
@@ -110,7 +110,7 @@ class _Table:
             )
         return self._rows[entry.result]
 
-    def columns(self, shares: list[Share], is_read: bool) -> Iterator[Column]:
+    def columns(self, shares: list[Share], is_read: bool) -> Iterator[ScoreColumn]:
         """One for each set of rows that say the same of the measure."""
         parts: dict[tuple[Qualifiers, bool], Scores] = defaultdict(list)
         for share in shares:
@@ -121,12 +121,14 @@ class _Table:
         if not parts and "page" not in self.kinds and self.setting.task:
             parts[(), False] = []
         elif not parts:
-            yield Column(self.board, self.kind, self.setting.task, self.paper, tuple(shares), 0)
+            yield ScoreColumn(
+                self.board, self.kind, self.setting.task, self.paper, tuple(shares), 0
+            )
         header = self._header(shares[0].name)
         for (qualifiers, is_ablation), scores in parts.items():
             clues, left_over = gather(header, qualifiers, self.setting) if is_read else ((), "")
             values = sorted(cell.value for _, cell in scores if cell.value is not None)
-            yield Column(
+            yield ScoreColumn(
                 self.board,
                 self.kind,
                 self.setting.task,
@@ -201,7 +203,7 @@ def _as_clues(part: str, value: str, datasets: Datasets) -> Iterator[Clue]:
         yield Clue(part, names[0] if len(names) == 1 else value, "correction")
 
 
-def _repeats_methods(entries: Sequence[Entry]) -> bool:
+def _repeats_methods(entries: Sequence[ListedResult]) -> bool:
     """Whether the same methods come again in the sections of a table."""
     sections: dict[str, set[str | None]] = defaultdict(set)
     for entry in entries:
@@ -210,4 +212,4 @@ def _repeats_methods(entries: Sequence[Entry]) -> bool:
     return 3 * sum(len(found) > 1 for found in sections.values()) > len(sections)
 
 
-RULE = Rule(derive, (Summary,))
+RULE = Rule(derive, (Summary,), files=(ScoreColumn, listed.Listed, baselines.Printing))

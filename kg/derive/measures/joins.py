@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from kg.derive.measures.columns import known_datasets
-from kg.derive.measures.concepts import described
+from kg.derive.measures.concepts import Concept, described
 from kg.derive.measures.listed import is_plausible, topics_of
 from kg.derive.measures.measure import Measure, Measured, Ranked
 from kg.derive.measures.resolution import on_its_own
@@ -324,4 +324,4 @@ def _stated(ranking: str, group: Group, known: Dataset | None, standing: int) ->
     )
 
 
-RULE = Rule(derive, (Measured,))
+RULE = Rule(derive, (Measured,), files=(Ranked, Joined, Concept))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from kg.derive.measures.measure import Column, Datasets, Measure
+from kg.derive.measures.measure import Datasets, Measure, ScoreColumn
 from kg.derive.measures.weighing import Verdict, is_near
 from kg.derive.rule import Facts
 from kg.lexicon import words
@@ -59,7 +59,9 @@ def topics_of(task: str) -> tuple[str, ...]:
     return tuple(sorted(set(map(_stem, found))))
 
 
-def listing(column: Column, dataset: str, verdict: Verdict, datasets: Datasets) -> Iterator[Filed]:
+def listing(
+    column: ScoreColumn, dataset: str, verdict: Verdict, datasets: Datasets
+) -> Iterator[Filed]:
     names = _telling(dataset, datasets)
     if names and verdict.is_placed and not is_cost(column.shares[0].name):
         metric = _telling(column.shares[0].name, datasets)
@@ -98,7 +100,7 @@ class Fit(NamedTuple):
 
 
 def board_named(
-    column: Column, verdict: Verdict, around: Words, facts: Facts, datasets: Datasets
+    column: ScoreColumn, verdict: Verdict, around: Words, facts: Facts, datasets: Datasets
 ) -> Fit | None:
     """The one board that explains every word of the header, and whose every word is there."""
     header = {*_telling(column.heading, datasets)} - {*map(_stem, words("whole"))}
@@ -145,7 +147,7 @@ def _is_its_subset(header: set[str], metric: set[str]) -> bool:
     return bool(named) and named <= header and any(word[0].isdigit() for word in named)
 
 
-def _is_compatible(listed: Listed, column: Column, verdict: Verdict) -> bool:
+def _is_compatible(listed: Listed, column: ScoreColumn, verdict: Verdict) -> bool:
     ours, theirs = verdict.measure, listed.measure
     in_the_caption = {c.value for c in column.clues if (c.part, c.source) == ("dataset", "caption")}
     if ours.parent != theirs.parent and {ours.parent, theirs.parent} <= in_the_caption:
@@ -164,7 +166,7 @@ def _is_compatible(listed: Listed, column: Column, verdict: Verdict) -> bool:
     return is_plausible(column, listed.span)
 
 
-def is_plausible(column: Column, span: tuple[float, float, float] | None) -> bool:
+def is_plausible(column: ScoreColumn, span: tuple[float, float, float] | None) -> bool:
     """Whether a column's values lie near a board's, perhaps as fractions of its percentages."""
     if not column.span or not span:
         return True

@@ -64,7 +64,7 @@ class Share(Fact, frozen=True):
     scores: tuple[str, ...] | None = None
 
 
-class Column(Fact, frozen=True):
+class ScoreColumn(Fact, frozen=True):
     """Under a table or a board: scores that all measure one thing. The leading share is first.
 
     `board` is the benchmark that it is listed under, and `task` that of a board. `kind` is
@@ -106,7 +106,7 @@ class Measured(Fact, frozen=True):
     `named_board` is the board's column whose names and task it spells out.
     """
 
-    column: Column
+    column: ScoreColumn
     measure: Measure
     reason: str
     is_placed: bool

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from kg.derive.measures import baselines, listed
 from kg.derive.measures.columns import known_datasets
-from kg.derive.measures.measure import Clue, Column, Datasets, Measure, Measured, Ranked
+from kg.derive.measures.measure import Clue, Datasets, Measure, Measured, Ranked, ScoreColumn
 from kg.derive.measures.weighing import weigh
 from kg.derive.papers import work_of
 from kg.derive.rule import Derived, Facts, Rule
@@ -23,14 +23,14 @@ _TELLING = 30
 
 
 def derive(benchmark: str, facts: Facts) -> Derived:
-    for measured in measures_of(facts(Column, benchmark), facts):
+    for measured in measures_of(facts(ScoreColumn, benchmark), facts):
         if measured.is_placed:
             yield f"dataset {measured.measure.dataset_key}", measured
         else:
             yield measured.column.board, on_its_own(measured)
 
 
-def own_ranking(column: Column) -> str:
+def own_ranking(column: ScoreColumn) -> str:
     """A table's rows that no other source's are ranked with."""
     lead = column.shares[0]
     return mint("ranking", lead.name, lead.metric)
@@ -43,7 +43,7 @@ def on_its_own(measured: Measured) -> Ranked:
     return replace(ranked, is_first=column.is_first and not column.paper and not column.is_ablation)
 
 
-def measures_of(columns: Sequence[Column], facts: Facts) -> list[Measured]:
+def measures_of(columns: Sequence[ScoreColumn], facts: Facts) -> list[Measured]:
     """`columns` are all those of one table, since each may tell of the others."""
     datasets = known_datasets(facts)
     found = [_measured(column, (), facts, datasets) for column in columns]
@@ -65,7 +65,9 @@ def measures_of(columns: Sequence[Column], facts: Facts) -> list[Measured]:
     return list(_each_once(found))
 
 
-def _measured(column: Column, more: Sequence[Clue], facts: Facts, datasets: Datasets) -> Measured:
+def _measured(
+    column: ScoreColumn, more: Sequence[Clue], facts: Facts, datasets: Datasets
+) -> Measured:
     light = replace(column, clues=(), numbers=())
     if not column.size and not column.clues:
         return Measured(light, Measure(), "It has no values.", False)
@@ -98,7 +100,7 @@ def _measured(column: Column, more: Sequence[Clue], facts: Facts, datasets: Data
 
 
 def _on_named_boards(
-    columns: Sequence[Column], found: Sequence[Measured], facts: Facts, datasets: Datasets
+    columns: Sequence[ScoreColumn], found: Sequence[Measured], facts: Facts, datasets: Datasets
 ) -> Iterator[Measured]:
     """A board may explain a header that the catalogue cannot, such as "Car / Moderate"."""
     table, paper = columns[0].board, columns[0].paper
@@ -210,4 +212,4 @@ def _standing(one: Measured) -> tuple[bool, bool, bool]:
     return not one.column.left_over, bool(one.agrees_with), names_it
 
 
-RULE = Rule(derive, (Column,))
+RULE = Rule(derive, (ScoreColumn,), files=(Measured, Ranked))

@@ -5,33 +5,33 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from kg.derive.measures.measure import PLAIN, Clue, Column, Datasets, Measure
+from kg.derive.measures.measure import PLAIN, Clue, Datasets, Measure, ScoreColumn
 from kg.lexicon import catalogue
 from kg.lexicon.catalogue import Dataset
 from kg.lexicon.directions import is_cost, is_metric
 
 
-class Source(NamedTuple):
+class ClueSource(NamedTuple):
     weight: float
     in_words: str
 
 
 SOURCES = {
-    "correction": Source(100, "a correction"),
-    "header": Source(12, "the header"),
-    "name": Source(10, "the benchmark's name"),
-    "row": Source(10, "the row"),
-    "section": Source(9, "the table's section"),
-    "task": Source(8, "the benchmark's task"),
-    "baselines": Source(7.5, "its baselines' numbers elsewhere"),
-    "caption": Source(6, "the caption"),
-    "caption's end": Source(4, "the caption"),
-    "reference": Source(3.5, "a sentence that refers to the table"),
-    "text": Source(3, "the sentences that name the dataset"),
-    "heading": Source(3, "the section's heading"),
-    "usual": Source(3.5, "the catalogue"),
-    "neighbours": Source(3, "the columns beside it"),
-    "abstract": Source(2, "the abstract"),
+    "correction": ClueSource(100, "a correction"),
+    "header": ClueSource(12, "the header"),
+    "name": ClueSource(10, "the benchmark's name"),
+    "row": ClueSource(10, "the row"),
+    "section": ClueSource(9, "the table's section"),
+    "task": ClueSource(8, "the benchmark's task"),
+    "baselines": ClueSource(7.5, "its baselines' numbers elsewhere"),
+    "caption": ClueSource(6, "the caption"),
+    "caption's end": ClueSource(4, "the caption"),
+    "reference": ClueSource(3.5, "a sentence that refers to the table"),
+    "text": ClueSource(3, "the sentences that name the dataset"),
+    "heading": ClueSource(3, "the section's heading"),
+    "usual": ClueSource(3.5, "the catalogue"),
+    "neighbours": ClueSource(3, "the columns beside it"),
+    "abstract": ClueSource(2, "the abstract"),
 }
 # The weight of a name that the catalogue lacks, and of each of several values that a source gives.
 UNKNOWN_NAME, WEAK = 5, 2
@@ -98,7 +98,7 @@ def strongest(clues: Iterable[Clue], part: str) -> str | None:
     return choose(clues, part).value
 
 
-def weigh(column: Column, clues: Sequence[Clue], datasets: Datasets) -> Verdict:
+def weigh(column: ScoreColumn, clues: Sequence[Clue], datasets: Datasets) -> Verdict:
     chosen = {"dataset": choose(clues, "dataset")}
     known = datasets.get(chosen["dataset"].value or "")
     chosen["metric"] = _metric(column, clues, known)
@@ -145,7 +145,7 @@ def _is_a_metric(left_over: str, metric: Choice) -> bool:
     return not metric.rivals or (is_a_kind and metric.source != "header")
 
 
-def _metric(column: Column, clues: Sequence[Clue], known: Dataset | None) -> Choice:
+def _metric(column: ScoreColumn, clues: Sequence[Clue], known: Dataset | None) -> Choice:
     given = [clue for clue in clues if clue.part == "metric"]
     is_named = any(clue.source == "header" and clue.value != "score" for clue in given)
     if is_named and column.has_a_twin and any(clue.source == "baselines" for clue in given):
@@ -186,7 +186,11 @@ def _narrowed(clue: Clue, given: Sequence[Clue]) -> Clue:
 
 
 def _metric_meant(
-    name: str, column: Column, clues: Sequence[Clue], known: Dataset | None, is_usual: bool = False
+    name: str,
+    column: ScoreColumn,
+    clues: Sequence[Clue],
+    known: Dataset | None,
+    is_usual: bool = False,
 ) -> str:
     """A metric's name, made whole by the other clues and by what it means on its dataset."""
     if name in ("top-1", "top-5"):
@@ -202,7 +206,7 @@ def _metric_meant(
     return known.metrics[0] if known and name in known.metrics else name
 
 
-def _accuracy_or_error(name: str, column: Column, clues: Sequence[Clue]) -> str:
+def _accuracy_or_error(name: str, column: ScoreColumn, clues: Sequence[Clue]) -> str:
     near = [
         clue for clue in clues if clue.part == "metric" and clue.source in (*_NEAR, "baselines")
     ]
@@ -214,7 +218,7 @@ def _accuracy_or_error(name: str, column: Column, clues: Sequence[Clue]) -> str:
     return prefix + min(said) if len(said) == 1 else name
 
 
-def _could_be(name: str, column: Column, usual_on: Dataset | None = None) -> bool:
+def _could_be(name: str, column: ScoreColumn, usual_on: Dataset | None = None) -> bool:
     """Whether the column's values lie where those of a metric do."""
     metric = catalogue.metric_named(name)
     if not column.span or not metric or metric.kind != "share":
@@ -230,7 +234,7 @@ def _could_be(name: str, column: Column, usual_on: Dataset | None = None) -> boo
     return not is_classifier or middle > 40 or 0.4 < middle <= most <= 1
 
 
-def _split(column: Column, clues: Sequence[Clue], known: Dataset | None) -> Choice:
+def _split(column: ScoreColumn, clues: Sequence[Clue], known: Dataset | None) -> Choice:
     usual = known.splits[0] if known and known.splits else None
     is_assumed = bool(known and (known.is_split_assumed or column.kind == "curated"))
     splits = [clue for clue in clues if clue.part == "split"]
@@ -295,7 +299,7 @@ def _is_prompted(known: Dataset) -> bool:
 
 
 def _refusal(
-    column: Column, clues: Sequence[Clue], chosen: dict[str, Choice], known: Dataset | None
+    column: ScoreColumn, clues: Sequence[Clue], chosen: dict[str, Choice], known: Dataset | None
 ) -> str | None:
     """Why a column is left unplaced, if it is."""
     for part in ("dataset", "metric"):

@@ -27,6 +27,9 @@ def article_of(
     grids, sentences = tuple(grids_of(source)), tuple(sentences_of(source))
     entries = _entries(source, typeset, bibtex)
     remarks = (*source.remarks, *_unread_citations(source, grids, entries, bibtex))
+    if not grids and (wrapped := next(commands(source.text, "includepdf"), None)):
+        cause = "the paper is a PDF in a wrapper of LaTeX, and kg does not read PDFs"
+        remarks += (Remark(cause, source.place(wrapped[0]), dirty=True),)
     return Article(title, place, _abstract(source), sentences, grids, entries, remarks)
 
 

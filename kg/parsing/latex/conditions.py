@@ -20,7 +20,7 @@ _CONSTANTS = {"true": True, "false": False}
 
 
 @dataclass(slots=True)
-class _Open:
+class _Condition:
     """A condition whose \\fi is still to come. `holds` is None where only TeX could tell."""
 
     holds: bool | None
@@ -35,7 +35,7 @@ def decided(text: str, *, with_switches: bool) -> str:
     """
     if "\\if" not in text and "\\not" not in text:
         return text
-    reading = _Reading(text, with_switches)
+    reading = _Branches(text, with_switches)
     for mark in _MARKS.finditer(text):
         reading.read(mark)
     pieces, end = [], 0
@@ -47,11 +47,11 @@ def decided(text: str, *, with_switches: bool) -> str:
     return "".join(pieces) + text[end:]
 
 
-class _Reading:
+class _Branches:
     def __init__(self, text: str, with_switches: bool) -> None:
         self.text, self.with_switches = text, with_switches
         self.hidden: list[tuple[int, int]] = []
-        self.open: list[_Open] = []
+        self.open: list[_Condition] = []
         self._switches: dict[str, bool | None] = {}
         self._passed: list[tuple[int, int]] = []
         self._failing = 0
@@ -79,11 +79,11 @@ class _Reading:
             self._choose(mark) if mark["choice"] else self._set(mark, word)
 
     def _begin(self, mark: re.Match[str], holds: bool | None) -> None:
-        self.open.append(_Open(holds, mark.start()))
+        self.open.append(_Condition(holds, mark.start()))
         self._failing += holds is False
         self.hidden += [mark.span()] * (holds is not None)
 
-    def _end(self, mark: re.Match[str]) -> _Open:
+    def _end(self, mark: re.Match[str]) -> _Condition:
         last = self.open.pop()
         self._failing -= last.holds is False
         if last.holds is not None:

@@ -35,7 +35,7 @@ _CELL_OPENING = re.compile(r"(?:^|(?<!\\)&|\\\\(?![\[*]))(?=[^&#]*?(?:&|\\\\|\Z)
 _MOST_MARKED = 200_000
 
 
-class Parameter(NamedTuple):
+class MacroParameter(NamedTuple):
     """`kind` is "{" for a required argument, "[" for an optional one and "*" for a star."""
 
     kind: str
@@ -44,7 +44,7 @@ class Parameter(NamedTuple):
 
 class Macro(NamedTuple):
     body: str
-    parameters: tuple[Parameter, ...] = ()
+    parameters: tuple[MacroParameter, ...] = ()
 
 
 class Definition(NamedTuple):
@@ -62,9 +62,9 @@ def definition_at(text: str, command: str, at: int, line: int | None) -> Definit
     name, at = opening["name"], opening.end()
     if form == "let":
         return Definition({name: _macro(opening["same"], (), None)}, at)
-    parameters: tuple[Parameter, ...] | None
+    parameters: tuple[MacroParameter, ...] | None
     if form == "tex":
-        parameters = (Parameter("{"),) * (len(opening["parameters"]) // 2)
+        parameters = (MacroParameter("{"),) * (len(opening["parameters"]) // 2)
     elif form == "xparse":
         signature, at = group_at(text, at)
         parameters = _xparse_parameters(signature)
@@ -82,34 +82,36 @@ def definition_at(text: str, command: str, at: int, line: int | None) -> Definit
     return Definition({name: _macro(body, parameters, line)}, at)
 
 
-def _latex_parameters(text: str, at: int) -> tuple[tuple[Parameter, ...], int]:
+def _latex_parameters(text: str, at: int) -> tuple[tuple[MacroParameter, ...], int]:
     given, at = option_at(text, at)
     default, at = option_at(text, at)
     count = int(given) if given and re.fullmatch(r"\s*[0-9]\s*", given) else 0
-    optional = () if default is None else (Parameter("[", default),)
-    return (*optional, *[Parameter("{")] * (count - len(optional))), at
+    optional = () if default is None else (MacroParameter("[", default),)
+    return (*optional, *[MacroParameter("{")] * (count - len(optional))), at
 
 
-def _xparse_parameters(signature: str) -> tuple[Parameter, ...] | None:
+def _xparse_parameters(signature: str) -> tuple[MacroParameter, ...] | None:
     """None if it has a kind of argument that we do not read."""
     found, at = [], 0
     while at < len(signature):
         letter, at = signature[at], at + 1
         if letter == "m":
-            found.append(Parameter("{"))
+            found.append(MacroParameter("{"))
         elif letter == "s":
-            found.append(Parameter("*"))
+            found.append(MacroParameter("*"))
         elif letter == "o":
-            found.append(Parameter("[", NO_VALUE))
+            found.append(MacroParameter("[", NO_VALUE))
         elif letter == "O":
             default, at = group_at(signature, at)
-            found.append(Parameter("[", default))
+            found.append(MacroParameter("[", default))
         elif letter not in " \n+!":
             return None
     return tuple(found)
 
 
-def _macro(body: str, parameters: tuple[Parameter, ...] | None, line: int | None) -> Macro | None:
+def _macro(
+    body: str, parameters: tuple[MacroParameter, ...] | None, line: int | None
+) -> Macro | None:
     holds_rows = "&" in body and "\\\\" in body
     if parameters is None or (_NEEDS_TEX.search(body) and not holds_rows):
         return None

@@ -131,7 +131,7 @@ def opening_of(name: str, body: str) -> tuple[str, int]:
     return columns, at
 
 
-class _Reader:
+class _TabularReader:
     """`place_of` takes the index of a line. `notes` has what each footnote mark cites."""
 
     def __init__(self, line: int, place_of: Callable[[int], Place], notes: Mapping[str, Text]):
@@ -259,7 +259,7 @@ def tabular_of(
     """`line` is the index of the line on which the body starts."""
     check_count(body.count("&") + body.count("\\\\"), CELL_LIMIT, "cells")
     columns, start = opening_of(name, body)
-    reader = _Reader(line + body.count("\n", 0, start), place_of, notes)
+    reader = _TabularReader(line + body.count("\n", 0, start), place_of, notes)
     types = column_types(columns)
     reader.read(reader.mended(_without_running_rows(body[start:])), types)
     reader.spread()

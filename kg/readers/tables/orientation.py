@@ -59,9 +59,15 @@ def _corner(block: Block, at: int) -> str:
     return next((row[at].text for row in block.header[::-1] if at < len(row) and row[at].text), "")
 
 
-def _names_a_setting(header: str) -> bool:
+def _tells_rows_apart(block: Block, at: int) -> bool:
+    """Whether a column of numbers holds shots, or a setting that a dataset has several of."""
+    header = _corner(block, at)
+    if condition_named(header) == "shots":
+        return True
+    labels = [tuple(cell.text for cell in row[:at]) for row in block.body if count_numbers(row)]
     last = column_key(header).rpartition("_")[2]
-    return bool(condition_named(header)) or last in words("setting-column")
+    is_a_setting = bool(condition_named(header)) or last in words("setting-column")
+    return is_a_setting and len(set(labels)) < len(labels)
 
 
 def _label_count(block: Block) -> int:
@@ -72,7 +78,7 @@ def _label_count(block: Block) -> int:
     count = 1
     while count < min(_MOST_LABELS, width - 1):
         cells = cells_of(block, count)
-        if cells and are_numbers(cells) and not _names_a_setting(_corner(block, count)):
+        if cells and are_numbers(cells) and not _tells_rows_apart(block, count):
             break
         count += 1
     return count
