@@ -4,7 +4,10 @@ BIN := .venv/bin
 .PHONY: demo test lint bench fuzz
 
 demo: .venv/demo-installed
-	$(BIN)/kg build --sample
+	$(BIN)/kg build data/papers --sample
+	$(BIN)/kg leaderboard PondQA
+	$(BIN)/kg provenance Marten --benchmark PondQA
+	$(BIN)/kg check data/vole.tex
 	$(BIN)/kg provenance NPO
 	$(BIN)/kg check data/draft.tex
 	$(BIN)/kg export -o sample.ttl

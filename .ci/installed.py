@@ -29,6 +29,11 @@ rows = json.loads(run("query", "provenance", "-p", "method=npo", "--format", "js
 assert (len(rows), len({row["reporting_paper"] for row in rows})) == (3, 2)
 findings = json.loads(run("check", INSTALLED / "data/draft.tex", "--format", "json"))
 assert [row["method"] for row in findings if row["verdict"] == "differs"] == ["DUET"]
+run("build", INSTALLED / "data/papers")
+ranking = json.loads(run("leaderboard", "PondQA", "--format", "json"))
+assert [row["value"] for row in ranking if row["rank"]] == [67.6, 63.4, 60.1, 35.1]
+findings = json.loads(run("check", INSTALLED / "data/vole.tex", "--format", "json"))
+assert [row["value"] for row in findings if row["verdict"] == "differs"] == [63.4, 84.2]
 run("validate")
 (stats,) = json.loads(run("stats", "--format", "json"))
 assert len(rdflib.Graph().parse(data=run("export"))) == stats["triples"]

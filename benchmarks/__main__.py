@@ -5,7 +5,18 @@ import platform
 import sys
 from importlib.metadata import version
 
-from benchmarks import asking, building, drafts, growth, kills, labelled, limits, papers, serving
+from benchmarks import (
+    asking,
+    building,
+    drafts,
+    everyday,
+    growth,
+    kills,
+    labelled,
+    limits,
+    papers,
+    serving,
+)
 from benchmarks.timing import ARCHIVE
 
 ON_REAL_DATA = [
@@ -13,6 +24,9 @@ ON_REAL_DATA = [
     labelled.beside_the_archive,
     drafts.drafts,
     papers.reading,
+    everyday.everyday,
+    everyday.paper_build,
+    everyday.tenfold_papers,
     building.real_build,
     building.turtle,
     asking.long_answer,

@@ -37,7 +37,15 @@ def hardest(graph):
     x, y = _commonest(graph, f"?r kg:benchmark <{board}> ; kg:score/kg:metric/rdfs:label ?x", 2)
     values |= {"a": a, "b": b, "method": a, "metric": x, "x": x, "y": y, "name": "data 7"}
     values |= {"spelling": a.lower(), "word": "t", "over": 30, "least": 1}
-    return values | {"node": board, "recorded": values["ranking"]}
+    values |= {"lineage": a.lower(), "model": a.lower(), "most": 1e308, "key": "data7"}
+    values |= {
+        "dataset": "Data 7",
+        "protocol": "5-shot",
+        "whole": board,
+        "recorded": values["ranking"],
+    }
+    values["ranking"] = values["of"] = _commonest(graph, "?s kg:ranking ?x", 1)[0]
+    return values | {"node": board}
 
 
 def cases(values):

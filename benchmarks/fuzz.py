@@ -69,7 +69,7 @@ def mutated(content, chance):
 def packed(name, members):
     """A workbook or a paper's bundle, from its members' names and contents."""
     stream = io.BytesIO()
-    if name.endswith(".xlsx"):
+    if name.endswith((".xlsx", ".zip")):
         with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as package:
             for member, content in members.items():
                 package.writestr(zipfile.ZipInfo(member), content)
@@ -159,7 +159,11 @@ def _tables(shared):
 
 def _runs(shared):
     paths = [*shared.glob("data/evals/**/*.json"), shared / "faults/inputs/hub-eval-results.yaml"]
-    return {path.name: path.read_bytes() for path in paths if path.name != "model_meta.json"}
+    for pattern in ("real-runs/**/*.json", "files/lighteval/**/*.json", "files/*-runs.csv"):
+        paths += sorted((shared / "faults").glob(pattern))
+    paths.append(shared / "faults/files/inspect-log.json")
+    kept = (path for path in paths if path.name != "model_meta.json")
+    return {f"{number}-{path.name}": path.read_bytes() for number, path in enumerate(kept)}
 
 
 def _papers(data):
@@ -170,6 +174,9 @@ def _papers(data):
     for number, paper in enumerate(papers[:8]):
         members = {"main.tex": main, "a/b.tex": paper.partition(b"{article}")[2], "c.bib": BIB}
         files |= {f"bundle-{number}.tar.gz": members, f"references-{number}.bib": BIB}
+        files[f"project-{number}.zip"] = members
+    written = [*(ROOT / "data/papers").iterdir(), *(data.parent / "faults/files").glob("*.tex")]
+    files |= {path.name: path.read_bytes() for path in written}
     for path in data.glob("api/semanticscholar/*.yaml"):
         answer = yaml.safe_load(path.read_text())["interactions"][0]["response"]["body"]["string"]
         files[f"{path.stem}.json"] = answer.encode()[:20_000]

@@ -6,9 +6,8 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.building import fresh
 from benchmarks.origins import share
-from benchmarks.timing import ARCHIVE, BUNDLES, DATA, FLAT, SCRATCH, Line, at_most, in_turns, kg
+from benchmarks.timing import ARCHIVE, BUNDLES, DATA, FLAT, SCRATCH, Line, kg
 from kg import KnowledgeGraph, readers
 from kg.identity import paper_iri
 from kg.lexicon.aliases import alias_key
@@ -126,11 +125,9 @@ def reading():
     records = list(judged())
     right = sum(is_right for *_, is_right in records)
     yield share(
-        "AxCell's values that are read", sum(bool(r[2]) for r in records), len(records), 0.75
+        "AxCell's values that are read", sum(bool(r[2]) for r in records), len(records), 0.835
     )
     yield share("AxCell's values in the right ranking", right, len(records), 0.5)
     yield share(
         "Of those joined to a board, the right ones", right, sum(bool(r[3]) for r in records), 0.9
     )
-    papers, archive = in_turns(3, lambda: fresh(BUNDLES), lambda: fresh(ARCHIVE))
-    yield at_most("Fresh build of the papers", papers, archive, "the archive", 3)

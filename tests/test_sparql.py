@@ -89,3 +89,8 @@ def test_a_common_typo_gets_a_true_message(sample, query, line, cause):
         sample.sparql(query)
     message = str(raised.value).splitlines()[0]
     assert f"at line {line}," in message and message.endswith(cause)
+
+
+def test_an_empty_answer_names_a_term_that_does_not_exist(sample):
+    rows = sample.sparql("SELECT * { ?result kg:methd ?method }")
+    assert (rows, rows.notes) == ([], ["There is no term kg:methd. Did you mean kg:method?"])

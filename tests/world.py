@@ -167,7 +167,7 @@ PARAMETERS = {
     "node": P4,
     "over": 3,
     "paper": P3,
-    "ranking": mint("metric", "Forget", BOOKS),
+    "ranking": mint("ranking", "Trivia, F1"),
     "recorded": mint("metric", "F1", benchmark_iri("QA", "Trivia")),
     "source": source_iri(SECOND_HASH),
     "spelling": "alphaxl",
@@ -176,6 +176,7 @@ PARAMETERS = {
     "y": "cost",
 }
 OTHER_PARAMETERS = {
+    "ranking": mint("metric", "Forget", BOOKS),
     "a": "G-Net",
     "b": "scratch",
     "benchmark": BOOKS,

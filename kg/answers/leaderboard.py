@@ -210,16 +210,17 @@ def _once(rows: list[Row], hides_repeats: bool) -> list[Row]:
 
 
 def _joined(members: list[Row]) -> list[str]:
-    names = [f"{row['metric']} on {row['benchmark']} ({row['scores']:,})" for row in members]
-    if len(names) > _MEMBERS_NAMED and any(row["table_of"] for row in members):
-        tables = sum(bool(row["table_of"]) for row in members)
-        names = [name for name, row in zip(names, members, strict=True) if not row["table_of"]]
-        names = [*names[:_MEMBERS_NAMED], f"{tables} columns of papers' tables"]
-        return [f"This ranking joins {'; '.join(names)}."]
-    more = f"; and {len(names) - _MEMBERS_NAMED} more" if len(names) > _MEMBERS_NAMED else ""
-    return (
-        [f"This ranking joins {'; '.join(names[:_MEMBERS_NAMED])}{more}."] if len(names) > 1 else []
-    )
+    """Papers' columns have long names, so two or more of them are only counted."""
+    if len(members) < 2:
+        return []
+    tables = [row for row in members if row["table_of"]]
+    named = members if len(tables) < 2 else [row for row in members if not row["table_of"]]
+    names = [f"{row['metric']} on {row['benchmark']} ({row['scores']:,})" for row in named]
+    if len(names) > _MEMBERS_NAMED:
+        names[_MEMBERS_NAMED:] = [f"and {len(names) - _MEMBERS_NAMED} more"]
+    if len(tables) > 1:
+        names.append(f"{len(tables)} columns of papers' tables")
+    return [f"This ranking joins {'; '.join(names)}."]
 
 
 def ranked(rows: list[Row], direction: str | None) -> list[Row]:

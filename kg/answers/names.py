@@ -19,7 +19,7 @@ def nearest(graph: Graph, name: str) -> tuple[list[str], list[str]]:
         if names := [
             *{name_key(row["method"]): row["method"] for row in same + recorded or rows}.values()
         ]:
-            how = "spelling" if key == parsed.key else "family"
+            how = "spelling" if key == parsed.key and same else "family"
             listed = ", ".join(names[:5]) + ", …" * (len(names) > 5)
             return names, [
                 Note.on(

@@ -16,7 +16,9 @@ def _beats(row: Row, value: float) -> bool:
 
 def rank_of(ranking: list[Row], value: float) -> Row:
     distinct = {
-        (parse(row["method"]).model, row["value"], row["configuration"]): row for row in ranking
+        (parse(row["method"]).model, row["value"], row["configuration"]): row
+        for row in ranking
+        if row["role"] != "reference"
     }
     ahead = sum(_beats(row, value) for row in distinct.values())
     return {"rank": 1 + ahead, "ranked": len(distinct) + 1}

@@ -124,7 +124,7 @@ class _Summary:
     def _by_ranking(self, reports: Sequence[Report]) -> Iterator[str]:
         for ranking, numbers, papers in reports[:_RANKINGS_SHOWN]:
             measure = (ranking[part] for part in ("dataset", "split", "protocol"))
-            heading = f"{ranking['board_metric']} on {', '.join(filter(None, measure))}"
+            heading = f"{ranking['measured'] or ranking['board_metric']} on {', '.join(filter(None, measure))}"
             yield ""
             yield from labelled(
                 "  ", f"{heading}: {counted(papers, 'paper')}" if papers else heading

@@ -1,16 +1,21 @@
 """The explorer over the real archive, the zoos and a paper of our own."""
 
+import csv
 import gzip
+import io
 import json
 import random
+import re
 from collections import deque
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlencode, urljoin, urlsplit
 
 import lxml.html
+import pyoxigraph
 import pytest
 import requests
 
 from kg import KnowledgeGraph, templates
+from kg.vocab import PREFIXES
 from kg.web.render import node_url
 from tests.helpers import write
 from tests.servers import kg_serve
@@ -170,3 +175,55 @@ def test_no_number_is_cut_on_a_phone(real, browser, width):
         assert edges and min(edges) > -1, path
         assert page.evaluate("document.documentElement.scrollWidth") <= width, path
     page.close()
+
+
+def rows_on_every_page(url):
+    """Each row's method, and its value as it was recorded."""
+    rows = []
+    while url:
+        page = opened(url)
+        for row in page.xpath("//div[@aria-label='Ranking']//tbody/tr"):
+            (value,) = row.xpath(".//a[contains(@class, 'value')]")
+            rows.append((row.xpath("./td[2]/a")[0].text_content(), value.text_content()))
+        url = next((urljoin(url, link) for link in page.xpath("//a[@rel='next']/@href")), None)
+    return rows
+
+
+def in_the_turtle(text):
+    (store := pyoxigraph.Store()).load(text, pyoxigraph.RdfFormat.TURTLE)
+    query = (
+        "SELECT ?method ?text { ?r kg:mainMethod/rdfs:label ?method ; kg:score/kg:valueText ?text }"
+    )
+    return sorted((row[0].value, row[1].value) for row in store.query(query, prefixes=PREFIXES))
+
+
+def test_what_a_page_shows_is_what_its_downloads_hold(real):
+    graph, url = real
+    boards = graph.query("benchmarks")
+    tables = [row["benchmark_iri"] for row in boards if not row["task"]]
+    larger = sorted(row["benchmark_iri"] for row in boards if row["results"] > 3)
+    datasets = [row["dataset_iri"] for row in graph.query("datasets")[:6]]
+    swept = 0
+    for number, iri in enumerate([*tables, *datasets, *random.Random(0).sample(larger, 60)]):
+        address = url + node_url(iri)
+        filters = ["", "published=1", "no_references=1"][number % 3]
+        settings = opened(address).xpath("//select[starts-with(@name, 's.')]")
+        if settings and number % 2:
+            filters = urlencode({settings[0].get("name"): settings[0].value_options[1]})
+        address += f"{'&' if '?' in address else '?'}{filters}"
+        if not (shown := rows_on_every_page(address)):
+            continue
+        links = opened(address).xpath("//a[starts-with(@href, '/ranking?')]")
+        files = {link.text_content(): requests.get(url + link.get("href")).text for link in links}
+        listed = list(csv.DictReader(io.StringIO(files["CSV"])))
+        unguarded = [
+            tuple(row[c].removeprefix("'") for c in ("method", "value_text")) for row in listed
+        ]
+        assert unguarded == shown, address
+        assert in_the_turtle(files["Turtle"]) == sorted(shown), address
+        lines = files["LaTeX"].partition("\\midrule\n")[2].partition("\\bottomrule")[0].splitlines()
+        assert len(lines) == len(shown), address
+        for line, (_, text) in zip(lines, shown, strict=True):
+            assert "".join(re.findall(r"\d+", text)[:1]) in line, address
+        swept += 1
+    assert swept > 50

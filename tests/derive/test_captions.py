@@ -1,0 +1,69 @@
+"""What a caption says holds for some of its columns, and not for others."""
+
+import pytest
+
+from tests.helpers import pick
+from tests.papers import paper, table
+
+
+@pytest.mark.parametrize(
+    ("caption", "header", "measures"),
+    [
+        (
+            "Results. We report F1 for SQuAD and accuracy for MNLI and SST-2.",
+            "SQuAD & SST-2",
+            [("SQuAD 1.1", "F1", "validation", None), ("SST-2", "accuracy", None, None)],
+        ),
+        (
+            "Results of our two larger models on several tasks. All are on the test set except for MNLI.",
+            "SST-2 & MNLI",
+            [("SST-2", "accuracy", "test", None), ("MNLI", "accuracy", None, None)],
+        ),
+        (
+            "Results on mathematics. For majority voting, we take 100 samples.",
+            "GSM8K & MATH",
+            [("GSM8K", "accuracy", "test", None), ("MATH", "accuracy", "test", None)],
+        ),
+        (
+            "Linear evaluation and detection.",
+            "ImageNet Top-1 & COCO box AP",
+            [
+                ("ImageNet", "accuracy", "validation", "linear-probe"),
+                ("COCO", "box AP", "validation", None),
+            ],
+        ),
+        (
+            "Accuracy on ImageNet and its variants.",
+            "ImageNet & R",
+            [
+                ("ImageNet", "accuracy", "validation", None),
+                ("ImageNet-R", "accuracy", "test", None),
+            ],
+        ),
+        (
+            "Zero-shot results.",
+            "HumanEval & PIQA",
+            [("HumanEval", "pass@1", "test", None), ("PIQA", "accuracy", "validation", "0-shot")],
+        ),
+    ],
+)
+def test_each_column_takes_what_is_said_of_it(build, caption, header, measures):
+    rows = ("Egret & 70.1 & 60.1", "Stork & 70.2 & 60.2")
+    kg = build({"2001.00001.tex": paper(table(caption, f"Model & {header}", *rows))})
+    by_value = {row["value"]: row["ranking"] for row in kg.query("results")}
+    rankings = {row["ranking"]: row for row in kg.query("rankings")}
+    found = [rankings[by_value[value]] for value in (70.1, 60.1)]
+    assert pick(found, "dataset metric split protocol") == measures
+
+
+def test_a_paper_that_cites_its_own_earlier_version_gets_no_vote_from_that(build):
+    title = "Egret: Wading in Deep Water"
+    listed = rf"\bibitem{{a}} A. Reed. \newblock {title}. \newblock 2019."
+    body = table("Accuracy on MNIST.", "Model & Accuracy", r"Heron \cite{a} & 70.1", "Ours & 80.1")
+    kg = build({"2001.00001.tex": paper(body + listed, title)})
+    assert pick(kg.cite("Egret"), "title origin_basis") == [(title, "own-paper")]
+
+
+def test_a_wrapper_around_a_pdf_says_so(kg, tmp_path):
+    (path := tmp_path / "a.tex").write_text(paper(r"\includepdf[pages=-]{real.pdf}"))
+    assert any("a.tex:4: the paper is a PDF in a wrapper" in one for one in kg.build(path).warnings)
