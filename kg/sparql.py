@@ -126,7 +126,9 @@ def _cause(said: str, bare: str) -> str:
         if excess := bare.count(opening) - bare.count(closing):
             return f'a "{closing if excess > 0 else opening}" is missing'
     if explained := re.search(r"\b[A-Z][a-z]+(?: [\w-]+){3,}", said):
-        return explained[0]
+        is_ungrouped = "variable that is unbound" in explained[0]
+        hint = "; beside an aggregate, each selected variable must be in GROUP BY"
+        return explained[0] + hint if is_ungrouped else explained[0]
     return 'the query cannot be read from here on; look for a missing "." or ";" before this place'
 
 

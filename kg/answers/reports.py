@@ -36,7 +36,7 @@ def reports_of(
     """A name with no size stands for its family. The rankings that most papers use come first."""
     asked = parse(name)
     by_ranking: dict[str, list[Row]] = defaultdict(list)
-    for row in graph.ask("reports", lineage=asked.lineage):
+    for row in graph.ask_often("reports", lineage=asked.lineage):
         its = parse(row["method"])
         is_meant = not asked.size or set(asked.size) == set(its.size)
         is_meant = is_meant and ("+" not in row["method"] or its.additions == asked.additions)
