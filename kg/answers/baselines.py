@@ -221,7 +221,7 @@ def _departures(board: Rows) -> dict[str, list[str]]:
         score: [
             f"{name}: {value}"
             for name, value in own.items()
-            if settings.departs(name, value, usual[name])
+            if settings.departs(name, value, usual[name], board[0]["dataset"])
         ]
         for score, own in stated.items()
     }
@@ -243,12 +243,13 @@ def _lines(boards: Sequence[Rows]) -> dict[Model, BaselineLine]:
     def standing(line: BaselineLine) -> tuple[object, ...]:
         row = first_printings.get(line.first["repeats_iri"], line.first)
         trust = trust_in(row["attribution"])
-        apart = len(departures[line.first["score_iri"]])
+        apart = departures[line.first["score_iri"]]
         return (
             not line.scores[0],
             not is_own(row),
+            any(settings.names_other_data(one, row["dataset"]) for one in apart),
             -row["repeated_by"],
-            apart,
+            len(apart),
             trust,
             row is not line.first,
             row["line"] or 0,

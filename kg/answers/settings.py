@@ -54,9 +54,16 @@ def is_nothing(value: str) -> bool:
     return is_placeholder(value) or name_key(value) in ("no", "✗", "false", "off")
 
 
-def departs(name: str, value: str, usual: str) -> bool:
+def names_other_data(value: str, dataset: str | None) -> bool:
+    """As "ImageNet-22K pre-trained" does on ImageNet."""
+    return bool(dataset) and any(name != dataset for name in read(value, False).names("dataset"))
+
+
+def departs(name: str, value: str, usual: str, dataset: str | None) -> bool:
     """Whether a setting sets a run apart. A zoo's model name, or the label "Ours", does not."""
-    is_a_label = name == "section" and not read(value).named
+    if name != "model" and names_other_data(value, dataset):
+        return True
+    is_a_label = name == "section" and len(read(value).named) == len(read(value).of("dataset"))
     return (
         value_key(value) != usual and name != "model" and not is_a_label and not is_nothing(value)
     )

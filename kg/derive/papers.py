@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kg.derive.rule import Derived, Facts, Rule, connected, fixes, least, not_kept_apart
-from kg.derive.titles import Titled, Twin, fullest, marks_of
+from kg.derive.titles import Titled, Twin, fullest, fullest_authors, marks_of
 from kg.lexicon.papers import LINKS, identifiers, month_of
 from kg.mapping.facts import Fact, Mention, Printed, Said
 from kg.mapping.terms import about, date, link, text
@@ -124,7 +124,7 @@ def derive(paper: str, facts: Facts) -> Derived:
         titleBasis=text(basis),
         date=date(day),
         mainYear=text(None if is_corrected else published.venue_year),
-        mainAuthors=text(max((t.authors or "" for t in titled), key=len)),
+        mainAuthors=text(fullest_authors(one.authors for one in titled)),
         mainVenue=text(published.venue),
     )
     for scheme, name in (own := identifiers(paper)).items():

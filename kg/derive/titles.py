@@ -33,6 +33,14 @@ def fullest(dates: Iterable[str | None]) -> str | None:
     return min(filter(None, dates), key=lambda day: (day[:4], -len(day), day), default=None)
 
 
+def fullest_authors(lists: Iterable[str | None]) -> str | None:
+    """The longest has whole first names. One that most others count otherwise was misread."""
+    found = sorted(filter(None, lists))
+    whole = [one for one in found if not one.endswith(" and others")] or found
+    counts = Counter(one.count(" and ") for one in whole)
+    return max(whole, key=lambda one: (counts[one.count(" and ")], len(one)), default=None)
+
+
 def marks_of(links: Iterable[str], title: str | None, authors: str | None) -> list[str]:
     """What another link must share to be of the same paper."""
     marks = sorted(
@@ -57,8 +65,7 @@ def derive(paper: str, facts: Facts) -> Derived:
             support[title_key(mention.title)].append(mention.title)
     title, basis = _best_supported(paper, support, facts)
     links = {paper, *(other for mention in mentions for other in mention.same_as)}
-    # The longest list is the one with whole first names, and with no "and others".
-    authors = max(sorted(mention.authors or "" for mention in mentions), key=len, default=None)
+    authors = fullest_authors(mention.authors for mention in mentions)
     marks = marks_of(links, title, authors)
     yield from ((mark, Twin(paper)) for mark in marks)
     venues = Counter(sorted(mention.venue for mention in mentions if mention.venue))

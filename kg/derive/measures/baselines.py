@@ -14,6 +14,7 @@ _MOST_NUMBERS = 300
 # So many shared numbers show two columns to be of one measure, and one fewer suggests it.
 ENOUGH = 3
 _SHORT = 12
+_OFTEN_UNSAID = ("shots", "split", "starts", "upscaling")
 _BASELINES = SOURCES["baselines"].weight
 
 
@@ -71,10 +72,14 @@ def _is_on(printing: Printing, datasets: set[tuple[str, str]]) -> bool:
 def clues_from(shared: dict[Printing, int]) -> Iterator[Clue]:
     """Another column never vouches for more than its own evidence does."""
     most = max(shared.values(), default=0)
+    placed = [printing for printing in shared if printing.parts]
+    stating = Counter(part for printing in placed for part, _, _ in printing.parts)
     for printing, count in shared.items():
         limit = _BASELINES if count >= ENOUGH else WEAK + 1.5
         # A paper may quote one table and, in a row or two, another.
         limit = limit if 2 * count > most else WEAK
         for part, value, weight in printing.parts:
-            if value != PLAIN:
+            # Shots and splits often go unsaid. A column that names no other protocol is plain.
+            is_outvoted = part not in _OFTEN_UNSAID and 2 * stating[part] <= len(placed)
+            if value != PLAIN and not is_outvoted:
                 yield Clue(part, value, "baselines", min(limit, weight - 0.5))

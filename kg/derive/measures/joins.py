@@ -111,8 +111,19 @@ def groups_of(found: Sequence[Measured], known: Dataset | None, facts: Facts) ->
             else:
                 circle = one.column.id if is_apart else namesakes.circle_of(one)
                 loose.setdefault(circle, Group([], not is_apart)).members.append(one)
-        groups += [*boards, *loose.values()]
+        groups += [*(_led_by_its_largest(board, known) for board in boards), *loose.values()]
     return groups
+
+
+def _led_by_its_largest(board: Group, known: Dataset | None) -> Group:
+    """A model card's one row does not give its names to a ranking of many papers."""
+    if not known or any(one.column.kind == "curated" for one in board.members):
+        return board
+    plain = [one for one in board.members if not one.column.is_ablation]
+    largest = max(plain, key=lambda one: one.column.size, default=board.lead)
+    if largest.column.task:
+        return board
+    return board._replace(members=[largest, *(one for one in board.members if one is not largest)])
 
 
 def _boards(

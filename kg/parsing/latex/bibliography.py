@@ -115,20 +115,35 @@ def _items(text: str) -> Iterator[tuple[str, Reference]]:
         authors, title, rest = _parts(source)
         years = _YEAR.findall(_ARXIV.sub("", f"{rest} {authors}"))
         url = next((link for _, link in commands(source, "url|href")), "")
-        names = re.sub(r",? and |, ", " and ", _YEAR.sub("", authors).strip(" .()"))
-        # Where a style writes "He, K., Sun, J.", the initials belong to the name before them.
-        names = re.sub(r" and ((?:[A-Z]\.?[ -]?){1,4})(?= and |$)", r", \1", names)
-        names = re.sub(r"(?: and)? et al\.?$", " and others", names)
         yield (
             key.strip(),
             Reference(
                 title or None,
-                names or None,
+                _authors(authors) or None,
                 _venue(rest),
                 years[-1] if years else None,
                 _links(source, url),
             ),
         )
+
+
+def _authors(listed: str) -> str:
+    """A typeset list of names, as BibTeX takes it.
+
+    >>> [_authors(one) for one in ("Ash, Ada, and Reed, Bo C", "Ash, A., Reed, B., et al")]
+    ['Ash, Ada and Reed, Bo C', 'Ash, A. and Reed, B. and others']
+    """
+    text, has_more = re.subn(r",?(?: and)? et al\.?$", "", _YEAR.sub("", listed).strip(" .()"))
+    parts = re.split(r",? and |, ", text)
+    surnames = parts[::2]
+    is_in_pairs = len(parts) % 2 == 0 and 2 * sum(" " not in one for one in surnames) > len(
+        surnames
+    )
+    if is_in_pairs and "," in text:
+        parts = [f"{last}, {first}" for last, first in zip(surnames, parts[1::2], strict=True)]
+    # Where the pairs are broken, initials still belong to the name before them.
+    names = re.sub(r" and ((?:[A-Z]\.?[ -]?){1,4})(?= and |$)", r", \1", " and ".join(parts))
+    return f"{names} and others" if has_more else names
 
 
 def _parts(source: str) -> tuple[str, str, str]:
