@@ -124,7 +124,11 @@ class _Summary:
     def _by_ranking(self, reports: Sequence[Report]) -> Iterator[str]:
         for ranking, numbers, papers in reports[:_RANKINGS_SHOWN]:
             measure = (ranking[part] for part in ("dataset", "split", "protocol"))
-            heading = f"{ranking['measured'] or ranking['board_metric']} on {', '.join(filter(None, measure))}"
+            metric = ranking["board_metric"]
+            # A lone table's metric is its whole header, which may name the dataset again.
+            if ranking["measured"] and (ranking["dataset"] or metric) in metric:
+                metric = ranking["measured"]
+            heading = f"{metric} on {', '.join(filter(None, measure))}"
             yield ""
             yield from labelled(
                 "  ", f"{heading}: {counted(papers, 'paper')}" if papers else heading

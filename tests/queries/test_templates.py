@@ -7,7 +7,7 @@ import pytest
 from kg import templates
 from tests.helpers import pick
 from tests.queries.test_paper_templates import CASES as ON_PAPERS
-from tests.world import BOOKS, OLD, P1, P2, P3, P4, PARAMETERS, SECOND_LINE, TAG
+from tests.world import BOOKS, OLD, OTHER_PARAMETERS, P1, P2, P3, P4, PARAMETERS, SECOND_LINE, TAG
 
 NEW = "https://www.sota2.com/research/paper/new"
 QUIZ, TRIVIA, EXAM, STRAY = "QA on Quiz", "QA on Trivia", "QA on Exam", "https://example.org/board"
@@ -102,7 +102,7 @@ CASES = [
         [("Cost", "Cost", 3), ("F1", "F1", 4)],
     ),
     ("builds-on", {}, "method base", []),
-    ("doubts", {"ranking": PARAMETERS["ranking"]}, "rule", ["suspect-direction"]),
+    ("doubts", {"ranking": OTHER_PARAMETERS["ranking"]}, "rule", ["suspect-direction"]),
     (
         "introduced",
         {"paper": P1},
