@@ -6,7 +6,7 @@ BIN := .venv/bin
 demo: .venv/demo-installed
 	$(BIN)/kg build data/papers --sample
 	$(BIN)/kg leaderboard PondQA
-	$(BIN)/kg provenance Marten --benchmark PondQA
+	$(BIN)/kg provenance "Marten 70B" --benchmark LakeBench
 	$(BIN)/kg check data/vole.tex
 	$(BIN)/kg provenance NPO
 	$(BIN)/kg check data/draft.tex

@@ -91,7 +91,9 @@ class _Checking:
         self.notes: list[str] = []
         self.wanted: Counter[Paper] = Counter()
         for remark in (one for one in draft.document.remarks if one.place.line or one.dirty):
-            said = f"{draft.path_of(remark.place.file)}:{remark.place.line or 1}: {remark.cause}"
+            said = (
+                f"{draft.file.path_of(remark.place.file)}:{remark.place.line or 1}: {remark.cause}"
+            )
             self.notes.append(Note.on(Topic.UNREAD, said) if remark.dirty else said)
         self._rankings: dict[str | None, Rows] = {None: Rows(())}
         self._printed: dict[str, list[Row]] = {paper: [] for paper in self.selves}
@@ -141,7 +143,7 @@ class _Checking:
     def _row(self, result: Result, score: Score) -> Row:
         return dict.fromkeys(COLUMNS) | {
             "line": score.place.line,
-            "source": score.place.path or self.draft.path_of(score.place.file),
+            "source": score.place.path or self.draft.file.path_of(score.place.file),
             "method": result.method,
             "metric": score.metric,
             "value": score.value.number,

@@ -152,6 +152,8 @@ class PrintedNumber:
     def agreeing(self) -> list[Row]:
         """The number may stand under another spelling of the name, but not in another's place."""
         having = [row for row in self.row.family if self._has(row)]
+        if any(row in self.row.model for row in self.counterparts):
+            having = [row for row in having if parse(row["method"]).family == self.row.name.family]
         if same := [row for row in having if self._is_of_the_measure(row)]:
             fitting = [row for row in same if not self.row.is_another_size(row)]
             exact = [row for row in fitting if self._is_of_the_setting(row)]

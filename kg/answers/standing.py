@@ -41,5 +41,8 @@ def stronger_results(
     }
     names = [f"{name} ({value})" for name, value in reversed(stronger.items())]
     more = f" and {len(names) - _SHOWN:,} more" * (len(names) > _SHOWN)
-    said = f"The table leaves out stronger results on {own['metric']}: {', '.join(names[:_SHOWN])}"
+    columns = {score.metric for result in table.results for score in result.scores}
+    on = f"{ranking[0]['dataset']}, " if len(columns) > 1 and ranking[0]["dataset"] else ""
+    said = f"The table leaves out stronger results on {on}{own['metric']}: "
+    said += ", ".join(names[:_SHOWN])
     return [f"{own['source']}:{own['line']}: {said}{more}."] if names else []

@@ -246,7 +246,7 @@ class _Peers:
     def other_run(self, one: Baseline) -> str | None:
         row = (other for other in self.compared if other.result is one.result)
         family = (other for other in self.compared if other.name.lineage == one.name.lineage)
-        if _are_mostly_off(row, 2) or _are_mostly_off(family, 2):
+        if _are_mostly_off(row) or _are_mostly_off(family):
             return "most of this method's numbers are off, as in another run or version"
         return None
 
@@ -260,8 +260,9 @@ class _Peers:
             )
             if is_akin and any(map(other.has, one.sources)):
                 return f"the table gives the recorded number to {other.result.method}"
-        column = (other for other in self.compared if other.score.metric == one.score.metric)
-        if _are_mostly_off((other for other in column if not other.looks_like_a_slip), 3):
+        column = [other for other in self.compared if other.score.metric == one.score.metric]
+        far_off = sum(not other.agreeing and not other.looks_like_a_slip for other in column)
+        if far_off >= 3 and 2 * far_off > len(column):
             return "most of the column is off, as under another protocol"
         if (protocol := self._protocol(one)) and protocol not in self.borne_out:
             said = " ".join(f"{r['method']} {r['configuration']}" for r in one.sources).casefold()
@@ -271,9 +272,9 @@ class _Peers:
         return None
 
 
-def _are_mostly_off(group: Iterable[Baseline], least: int) -> bool:
+def _are_mostly_off(group: Iterable[Baseline]) -> bool:
     counts = Counter(bool(one.agreeing) for one in group)
-    return counts[False] >= least and counts[False] > counts[True]
+    return counts[False] >= 2 and counts[False] > counts[True]
 
 
 def _recorded(rows: Sequence[Row]) -> Row:

@@ -7,7 +7,7 @@ from statistics import median
 from kg.derive.ranking import RankedMetric, Ranking, Scored
 from kg.derive.rule import Derived, finding
 from kg.lexicon import catalogue
-from kg.lexicon.directions import is_proportion
+from kg.lexicon.directions import counts_parameters, is_cost, is_proportion
 from kg.mapping.terms import about, typed
 
 # Tools that write every share as a fraction.
@@ -93,7 +93,9 @@ def derive(ranking: Ranking, better: str | None, rescaled: Mapping[str, float]) 
         for scored in part.scores
         if scored.cell.value and not _SPREAD.search(scored.entry.name)
     ]
-    if len(valued) < 2:
+    # One column of a paper's table is as its authors meant it.
+    columns = {(part.metric, scored.listing.kind) for _, scored, part in valued}
+    if len(valued) < 2 or [kind for _, kind in columns] == ["paper"]:
         return
     valued.sort(key=lambda one: (one[0], one[1].cell.score), reverse=better == "higher")
     bounded = (
@@ -105,8 +107,14 @@ def derive(ranking: Ranking, better: str | None, rescaled: Mapping[str, float]) 
         )
         or 2 * sum("%" in scored.cell.text for _, scored, _ in valued) >= len(valued)
     )
+    # One method may well be a thousand times quicker than the next.
+    is_a_time = is_cost(name := ranking.parts[0].name) and not counts_parameters(name)
     mixed = [("mixed-scale", *odd) for odd in _mixed(valued, bounded)]
-    far = [("off-scale", *odd) for odd in _far_ahead(valued, bounded)] if better else []
+    far = (
+        [("off-scale", *odd) for odd in _far_ahead(valued, bounded)]
+        if better and not is_a_time
+        else []
+    )
     for rule, (cell, entry, _), part, why in mixed or far:
         yield finding(
             rule,

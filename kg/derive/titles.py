@@ -74,7 +74,10 @@ def derive(paper: str, facts: Facts) -> Derived:
     yield paper, Titled(title, basis, day, tuple(marks), authors, venue, _year_of(venue, mentions))
 
     if not any(fix.value for fix in corrections):
-        yield disagreement(paper, paper, "title", map(min, support.values()))
+        # Bibliographies misspell titles, and cite a paper's versions under different ones.
+        stated = {title_key(m.title) for m in mentions if m.title and not m.is_a_citation}
+        rivals = (min(spellings) for key, spellings in support.items() if key in stated)
+        yield disagreement(paper, paper, "title", rivals)
     yield disagreement(paper, paper, "corrected title", (fix.value for fix in corrections))
     yield disagreement(paper, paper, "corrected date", (fix.detail for fix in corrections))
 

@@ -48,7 +48,8 @@ def how_we_know(row: Row) -> str:
 def citations(rows: Sequence[Row]) -> Iterator[str]:
     for number, row in enumerate(rows):
         yield from [""] * bool(number)
-        yield from labelled(f"{shown(row['name'])[:40]}: ", paper_name(row["paper"], row["title"]))
+        paper, lead = paper_name(row["paper"], row["title"]), f"{shown(row['name'])[:40]}: "
+        yield from labelled(lead, paper.removeprefix(lead))
         yield from labelled("  How we know: ", how_we_know(row))
         yield from labelled("  Used for: ", row["task"]) if row["task"] else ()
         yield f"  BibTeX key: {row['key']}"

@@ -96,6 +96,7 @@ class Mention(Fact, frozen=True):
     authors: str | None = None
     venue: str | None = None
     same_as: tuple[str, ...] = ()
+    is_a_citation: bool = False
 
 
 class Printed(Fact, frozen=True):

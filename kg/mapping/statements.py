@@ -12,6 +12,8 @@ from functools import lru_cache
 from hashlib import sha256
 from json.encoder import encode_basestring as literal
 
+from msgspec.structs import replace
+
 from kg.identity import benchmark_iri, digest, name_key, result_iri
 from kg.lexicon.methods import spelling
 from kg.mapping import nodes
@@ -181,7 +183,9 @@ class _Mapper:
             self._state(paper.iri, alsoAt=link(other))
         source = paper.title and self.hash[:12]
         said = Mention(paper.title, paper.date, source, paper.authors, paper.venue, paper.same_as)
-        self.facts.add((paper.iri, said))
+        prose = self.document.prose
+        is_a_citation = bool(prose and prose.paper != paper.iri)
+        self.facts.add((paper.iri, replace(said, is_a_citation=is_a_citation)))
 
     def _prose(self, prose: Prose) -> None:
         for naming in prose.namings:

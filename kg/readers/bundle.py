@@ -99,6 +99,10 @@ def in_archive(content: bytes) -> tuple[str, bytes, Files]:
     ]
     if not mains:
         raise InputError("the archive has no LaTeX file with a \\documentclass.")
+    # As in a folder, of several folders that hold a paper the first is read.
+    proper = [name for name in mains if not is_aside(name)] or mains
+    top = min(map(posixpath.dirname, proper), key=lambda one: (one.count("/"), one))
+    mains = [name for name in proper if posixpath.dirname(name) == top]
     main = max(mains, key=lambda name: likelihood(name, members[name], members.__contains__))
     folder, name = posixpath.split(main)
     return (

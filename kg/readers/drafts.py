@@ -1,6 +1,5 @@
 """Reading the drafts and tables that a user names, without building them."""
 
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,13 +13,6 @@ class Draft(NamedTuple):
     file: Found
     source: Input
     document: Document
-
-    def path_of(self, part: str | None) -> str:
-        """A file of the draft, as its user would open it. One inside an archive has no folder."""
-        if not part:
-            return self.file.shown
-        is_loose = self.file.shown.endswith(".tex")
-        return os.path.join(os.path.dirname(self.file.shown), part) if is_loose else part
 
 
 def drafts_at(paths: Sequence[str], store: str) -> list[Draft]:

@@ -24,6 +24,13 @@ class Found(NamedTuple):
     resolved: str
     named: bool
 
+    def path_of(self, part: str | None) -> str:
+        """A file that this one includes: beside it, or else inside it if it is an archive."""
+        if not part:
+            return self.shown
+        is_an_archive = self.shown.lower().endswith((".zip", ".tar", ".tar.gz", ".tgz"))
+        return os.path.join(self.shown if is_an_archive else os.path.dirname(self.shown), part)
+
 
 def find(paths: Iterable[str], store: str) -> list[Found]:
     """Each file once, in a fixed order. Hidden entries and stores are not looked into."""

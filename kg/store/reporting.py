@@ -15,7 +15,7 @@ _DATA_SUFFIXES = (".csv", ".tsv", ".json", ".gz", ".toml", ".yml", ".yaml", ".xl
 
 
 def _where(file: Found, place: Place) -> str:
-    shown = os.path.join(os.path.dirname(file.shown), place.file) if place.file else file.shown
+    shown = file.path_of(place.file)
     if place.path:
         return f"{shown} at {place.path}"
     return f"{shown}:{place.line}" if place.line else shown
