@@ -78,8 +78,8 @@ def test_a_short_iri_can_be_typed_back():
 
 @pytest.mark.parametrize("name", ["generic-names.tsv", "reference-names.tsv"])
 def test_name_tables_are_sorted_with_no_duplicates(name):
-    names = [row["name"] for row in lexicon.table(name)]
-    assert names == sorted(set(map(name_key, names)))
+    rows = [(row["name"], row.get("where")) for row in lexicon.table(name)]
+    assert rows == sorted({(name_key(name), where) for name, where in rows})
 
 
 def test_each_direction_pattern_decides_its_own_example():

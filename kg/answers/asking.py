@@ -1,6 +1,6 @@
 """A user's question about rankings, as every front end puts it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -31,18 +31,28 @@ class Question:
     top: int | None = None
 
     def leaderboard(self, benchmark: str, metric: str | None, once: bool = True) -> Rows:
-        if self.top is not None and self.top < 1:
-            raise QueryError("The top must be at least 1.")
+        _check_top(self.top)
+        if self.as_recorded and (self.protocol or self.split):
+            raise QueryError("A benchmark as it is recorded has no other protocol or split.")
         asked = datasets.Asked(metric, self.protocol, self.split)
         # A filter on the shots picks the ranking that has them, if the dataset has one.
-        if not asked.protocol and (shots := settings.protocol_in(self.where)):
+        shots = settings.protocol_in(self.where)
+        if shots and not asked.protocol and not self.as_recorded:
             rankings = datasets.rankings_named(self.graph, benchmark)[0]
             if any(row["protocol"] == shots for row in rankings):
                 asked = asked._replace(protocol=shots)
         target = resolve.ranking(self.graph, benchmark, asked, self.as_recorded)
         sources = sources_named(self.graph, list(self.sources)) if self.sources else None
-        chosen = (self.where, self.references, sources, self.as_recorded, once)
-        selection = Selection(*chosen, self.published, self.ablations, self.top)
+        selection = Selection(
+            where=self.where,
+            references=self.references,
+            sources=sources,
+            as_recorded=self.as_recorded,
+            once=once,
+            published=self.published,
+            ablations=self.ablations,
+            top=self.top,
+        )
         rows = leaderboard(self.graph, target.iri, target.metric, selection)
         rows.notes += target.notes
         return rows
@@ -53,15 +63,29 @@ class Question:
         """`names` are those of several datasets, or else the words of one benchmark's."""
         from kg.answers.baselines import baselines
 
-        whole = " ".join(names)
-        are_several = len(names) > 1 and not datasets.rankings_named(self.graph, whole)[0]
-        if not (
-            are_several and any(datasets.rankings_named(self.graph, one)[0] for one in names[:-1])
-        ):
-            names = [whole]
-        asked: Sequence[str | None] = [*dict.fromkeys(metrics)] or [None]
-        boards = [
-            [self.leaderboard(name, one, once=False) for one in asked]
-            for name in dict.fromkeys(names)
-        ]
-        return baselines(self.graph, boards, methods, top)
+        _check_top(top)
+        asked: Sequence[str | None] = metrics or [None]
+        boards: dict[tuple[str, ...], list[Rows]] = {}
+        for name in names if self._are_several(names) else [" ".join(names)]:
+            own = _each_once(self.leaderboard(name, one, once=False) for one in asked)
+            boards.setdefault(tuple(own), list(own.values()))
+        return baselines(self.graph, list(boards.values()), methods, top)
+
+    def _are_several(self, names: Sequence[str]) -> bool:
+        """ "ImageNet top-1" is one name, and "MMLU 5-shot" with "MMLU 0-shot" two."""
+        if len(names) < 2:
+            return False
+        found = [datasets.rankings_named(self.graph, name)[0] for name in names]
+        if all(found) and len({rows[0]["dataset"] for rows in found}) == 1:
+            return True
+        return any(found[:-1]) and not datasets.rankings_named(self.graph, " ".join(names))[0]
+
+
+def _check_top(top: int | None) -> None:
+    if top is not None and top < 1:
+        raise QueryError("The top must be at least 1.")
+
+
+def _each_once(boards: Iterable[Rows]) -> dict[str, Rows]:
+    """Two names may be of one ranking."""
+    return {board[0]["ranking"] if board else " ".join(board.notes): board for board in boards}

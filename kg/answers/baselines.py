@@ -50,11 +50,8 @@ class BaselineTable(Rows):
 
 def _name(row: Row) -> str:
     """A zoo's method is a whole collection, and its model is the row."""
-    model = (
-        settings.recorded(row["configuration"]).get("model")
-        if row["attribution"] == "zoo"
-        else None
-    )
+    is_of_a_zoo = row["attribution"] == "zoo"
+    model = is_of_a_zoo and settings.recorded(row["configuration"]).get(settings.MODEL)
     return str(model or row["method"])
 
 
@@ -139,7 +136,8 @@ def _title(boards: Sequence[Rows], are_several: bool) -> str:
     metrics = dict.fromkeys(board[0]["board_metric"] for board in boards)
     names = list(dict.fromkeys(board[0]["dataset"] or board[0]["board"] for board in boards))
     measured = min(metrics) if len(metrics) == 1 else "results"
-    return f"{measured[0].upper()}{measured[1:]} on {', '.join(names[:-1])} and {names[-1]}"
+    listed = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+    return f"{measured[0].upper()}{measured[1:]} on {listed}"
 
 
 def _heading(board: Rows, with_metric: bool) -> str:
@@ -202,9 +200,8 @@ def _fullest_name(board: Rows) -> str:
 def _model(row: Row) -> Model:
     """Each paper's "Ours" is a model of its own."""
     name = _name(row)
-    return parse(name).model, row["reporting_paper"] if points_nowhere(name) else row[
-        "origin_paper"
-    ]
+    whose = "reporting_paper" if points_nowhere(name) else "origin_paper"
+    return parse(name).model, row[whose]
 
 
 def _departures(board: Rows) -> dict[str, list[str]]:

@@ -14,9 +14,8 @@ def caveats(metric: Row, rows: list[Row], is_filtered: bool) -> list[str]:
             f"{why} which way is better on {metric['board_metric']}, so there are no ranks. "
             "A [[direction]] correction settles it."
         )
-    # A zoo records each model's own name as a setting, which is no condition of the run.
     conditions = [settings.keyed(row["configuration"]) for row in rows]
-    conditions = [{k: v for k, v in one.items() if k != "model"} for one in conditions]
+    conditions = [{k: v for k, v in one.items() if k != settings.MODEL} for one in conditions]
     configurations = {frozenset(one.items()) for one in conditions}
     values: dict[str, set[str]] = defaultdict(set)
     for name, value in (setting for one in configurations for setting in one):

@@ -7,15 +7,15 @@ from kg.advice import Advice, Pointer, Target
 from kg.answers import citations, placing, resolve
 from kg.answers.leaderboard import Selection, leaderboard
 from kg.answers.printed import PrintedNumber, PrintedRow
-from kg.answers.standing import rank_of, stronger_results
+from kg.answers.standing import rank_of, stronger_results, to_be_ranked
 from kg.answers.verdicts import Baseline, verdicts
 from kg.derive.introductions import Claim, Strength
 from kg.derive.papers import work_of
 from kg.identity import ARXIV, short
-from kg.lexicon.directions import is_cost
 from kg.lexicon.methods import named_by_title, parse, spelling
 from kg.mapping import statements
 from kg.mapping.facts import Listing, Said
+from kg.prose import some
 from kg.readers.article.baselines import BaselineSources
 from kg.readers.drafts import Draft
 from kg.records import Benchmark, Paper, Result, Score
@@ -65,10 +65,8 @@ def _silences(rows: Rows, drafts: Sequence[Draft], wanted: Counter[Paper]) -> It
         said = "warning: No number could be checked."
         yield Note.on(Topic.UNCHECKED, said, "" if has_a_lead else advice)
     if wanted:
-        most = wanted.most_common(_PAPERS_NAMED)
-        names = ", ".join(f"{_name_of(paper)} ({count})" for paper, count in most)
-        more = f" and {len(wanted) - _PAPERS_NAMED} more" * (len(wanted) > _PAPERS_NAMED)
-        said = f"These papers would help, by so many numbers: {names}{more}. "
+        papers = (f"{_name_of(paper)} ({count})" for paper, count in wanted.most_common())
+        said = f"These papers would help, by so many numbers: {some(papers, _PAPERS_NAMED)}. "
         yield Advice(said, Pointer(Target.COMMAND, "check --fetch"), " downloads them.")
 
 
@@ -129,6 +127,15 @@ class _Checking:
             papers = [row["origin_paper"] for row in voted]
         return [row for paper in papers for row in self._printed_by(paper)]
 
+    def _judged_citation(
+        self, result: Result, citation: citations.RowCitation, tasks: set[str]
+    ) -> Row:
+        judged = citations.judged(self.facts, result, citation, self.paper, tasks)
+        if judged and "citation" not in judged:
+            for voted in self.graph.ask("name-origin", spelling=parse(result.method).key):
+                judged |= citations.judged_by_votes(self.facts, result, citation, voted)
+        return judged
+
     def _is_own(self, result: Result) -> bool:
         """A published paper's methods may already be known to the graph."""
         stems = {stem.key for stem in parse(result.method).stems}
@@ -163,10 +170,9 @@ class _Checking:
                 self.facts, self.sources.of(result), self.sources.bibliography
             )
             is_own = self._is_own(result)
-            cited = (
-                {} if is_own else citations.judged(self.facts, result, citation, self.paper, tasks)
-            )
-            printed = PrintedRow(result, [] if is_own else self._printed_for(result, citation))
+            cited = {} if is_own else self._judged_citation(result, citation, tasks)
+            found = [] if is_own else self._printed_for(result, citation)
+            printed = PrintedRow(result, found, cites_another=cited.get("citation") == "other")
             for score in result.scores:
                 rows.append(row := self._row(result, score) | cited)
                 if row["value"] is None:
@@ -177,9 +183,9 @@ class _Checking:
                 if not is_own:
                     one = Baseline(PrintedNumber(printed, score, place.measure), citation, ranking)
                     baselines.append((row, one))
-                elif ranking and ranking[0]["direction"] and not is_cost(row["metric"]):
-                    row |= rank_of(ranking, row["value"])
-                    ranked[place.ranking].append(row)
+                elif (value := to_be_ranked(ranking, table, score)) is not None:
+                    row |= rank_of(ranking, value)
+                    ranked[place.ranking].append(row | {"scaled_value": value})
         self._judge(baselines, table.context.caption if table.context else "")
         for iri, own in ranked.items():
             doubts = notes_on(self._ranking(iri), Topic.DOUBT)

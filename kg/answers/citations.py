@@ -6,10 +6,12 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from kg.derive import origins
+from kg.derive.evidence import Sign
 from kg.derive.introductions import Strength
 from kg.derive.namesakes import NameMatch, Reporter, is_on_topic, known_as
 from kg.derive.papers import Work, work_cited_as, work_of
 from kg.derive.rule import Facts
+from kg.derive.votes import title_sign
 from kg.identity import name_key
 from kg.lexicon.methods import expansion, named_by_title, parse, points_nowhere, title_words
 from kg.lexicon.papers import identifiers, month_of, title_key
@@ -18,6 +20,8 @@ from kg.records import Paper, Result
 from kg.rows import Row
 
 _SAME_TITLE = 92
+# So many papers must cite one for a name before a draft is told that it cites another.
+_FIRM = 2
 
 
 class RowCitation(NamedTuple):
@@ -81,11 +85,22 @@ def judged(
         verdict = "other"
     else:
         return cited
-    return cited | {
-        "citation": verdict,
-        "origin_paper": origin.paper,
-        "origin_paper_title": origin.title,
-    }
+    return cited | _columns(verdict, origin)
+
+
+def judged_by_votes(facts: Facts, result: Result, citation: RowCitation, voted: Row) -> Row:
+    """For a name whose paper is known only from others' citations, and bears it in its title."""
+    origin, key = work_of(facts, voted["origin_paper"]), parse(result.method).key
+    if citation.is_of(origin.paper, origin.title):
+        return _columns("origin", origin)
+    is_firm = voted["agreeing"] >= _FIRM and title_sign(origin.title, key) is Sign.CITED_TITLE
+    may_be_a_namesake = any(title_sign(paper.title, key) for paper in citation.papers)
+    is_other = is_firm and not may_be_a_namesake and citation.rules_out(origin.paper, origin.title)
+    return _columns("other", origin) if is_other and result.cites_its_origin else {}
+
+
+def _columns(verdict: str, origin: Work) -> Row:
+    return {"citation": verdict, "origin_paper": origin.paper, "origin_paper_title": origin.title}
 
 
 def _is_beyond_doubt(

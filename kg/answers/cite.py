@@ -88,7 +88,7 @@ def _origins(graph: Graph, name: str, rows: Rows) -> dict[str, Row]:
         task = ", ".join(task for task, _ in tasks.most_common(2)) or None
         origins |= {paper: strongest(own) | {"task": task}} if paper else {}
     parsed = parse(name)
-    keys = dict.fromkeys((parsed.key, *[parsed.lineage] * (not parsed.parts)))
+    keys = [parsed.key] if parsed.parts else [parsed.key, parsed.lineage]
     voted = next((row for key in keys for row in graph.ask("name-origin", spelling=key)), None)
     bases = {row["origin_basis"] for row in origins.values()}
     if not voted or "corrected" in bases:

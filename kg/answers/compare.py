@@ -53,11 +53,12 @@ def compare(graph: Graph, a: str, b: str, variants: bool = False) -> Rows:
         for one, other in _like_for_like(left, right) if is_large else product(left, right):
             if one["score_iri"] != other["score_iri"]:
                 alike = settings.comparability(one["keyed"], other["keyed"])
-                wins[alike][ahead := _side_ahead(one, other)] += 1
-                pair = one | {
-                    f"{k}_{s}": row[k] for k in _SIDED for s, row in (("a", one), ("b", other))
-                }
-                pair |= {"comparability": alike, "ahead": pair.get(f"method_{ahead}", ahead)}
+                leader = _side_ahead(one, other)
+                wins[alike][leader] += 1
+                ahead = {"a": one["method"], "b": other["method"]}.get(leader or "", leader)
+                pair = one | {"comparability": alike, "ahead": ahead}
+                pair |= {f"{column}_a": one[column] for column in _SIDED}
+                pair |= {f"{column}_b": other[column] for column in _SIDED}
                 pairs.append({column: pair[column] for column in COLUMNS})
     if not pairs:
         apart = f"{a} and {b} have no numbers on a shared benchmark and metric."

@@ -10,8 +10,9 @@ from kg.graph import Graph
 from kg.identity import mint, name_key, page_iri, unshort
 from kg.lexicon import catalogue
 from kg.lexicon.aliases import alias_key
-from kg.lexicon.headings import read
-from kg.lexicon.phrases import phrase_key
+from kg.lexicon.headings import Reading, read
+from kg.lexicon.phrases import key_of, phrase_key
+from kg.prose import some
 from kg.rows import Note, Row, Topic
 
 _NAMED = 6
@@ -43,19 +44,37 @@ def rankings_named(graph: Graph, text: str) -> tuple[list[Row], Asked]:
     reading = read(text)
     reading = reading if reading.of("dataset") else read(text.upper())
     found = [one.term for one in reading.of("dataset")]
-    if not found or len({term.name for term in found}) > 1:
-        names = [row["dataset"] for row in graph.ask("datasets-aliased", spelling=phrase_key(text))]
-        return [
-            row for name in names for row in graph.ask("rankings", key=phrase_key(name))
-        ], Asked()
+    if len({term.name for term in found}) != 1:
+        return _of_an_uncatalogued(graph, text)
     name, subset = found[0].name, next((term.subset for term in found if term.subset), None)
     rest = " ".join(word.text for word in reading.unknown)
     subsets = catalogue.subsets_of(catalogue.datasets()[name]).of(rest)
     if rest and not subsets:
         return [], Asked()
-    said = ("; ".join(reading.names(kind)) or None for kind in ("metric", "protocol", "split"))
     whole = " / ".join(filter(None, (name, subset or "".join(subsets[:1]))))
-    return graph.ask("rankings", key=phrase_key(whole)), Asked(*said)
+    return graph.ask("rankings", key=phrase_key(whole)), _asked_in(reading)
+
+
+def _asked_in(reading: Reading) -> Asked:
+    return Asked(*("; ".join(reading.names(part)) or None for part in Asked._fields))
+
+
+def _of_an_uncatalogued(graph: Graph, text: str) -> tuple[list[Row], Asked]:
+    """By an alias that a correction gives it, or by its name before a metric, protocol or split."""
+    if aliased := graph.ask("datasets-aliased", spelling=phrase_key(text)):
+        keys = (phrase_key(row["dataset"]) for row in aliased)
+        return [row for key in keys for row in graph.ask("rankings", key=key)], Asked()
+    reading = read(text)
+    name = reading.words[: reading.named[0].start] if reading.named else ()
+    if name and reading.rest == name and all(o.term.kind in Asked._fields for o in reading.named):
+        return graph.ask("rankings", key=key_of(name)), _asked_in(reading)
+    return [], Asked()
+
+
+def rankings_meant(graph: Graph, text: str) -> Sequence[Row]:
+    """All of a dataset's rankings, or those of the metric, protocol or split that is named too."""
+    rows, asked = rankings_named(graph, text)
+    return _fitting(rows, asked) if rows else []
 
 
 def main_ranking(graph: Graph, text: str, asked: Asked) -> Main | None:
@@ -67,7 +86,7 @@ def main_ranking(graph: Graph, text: str, asked: Asked) -> Main | None:
     has_a_board = any(not row["table_of"] for row in rows)
     if asked.metric and has_a_board and not any(_is_of(row, asked.metric) for row in rows):
         return None
-    chosen = _choose(rows, asked)
+    chosen = _fitting(rows, asked)[0]
     board = None if chosen["table_of"] else chosen["benchmark_iri"]
     return Main(chosen["ranking"], board, _others(chosen, rows, graph))
 
@@ -81,9 +100,8 @@ def beside(graph: Graph, benchmark: str, asked: Asked) -> str:
         raise NotFoundError(
             "This benchmark's dataset is not known, so it has no protocol or split."
         )
-    return str(
-        _choose(sorted(rows, key=lambda row: row["benchmark_iri"] != benchmark), asked)["ranking"]
-    )
+    rows.sort(key=lambda row: row["benchmark_iri"] != benchmark)
+    return str(_fitting(rows, asked)[0]["ranking"])
 
 
 def _is_of(row: Row, metric: str) -> bool:
@@ -101,7 +119,7 @@ def _canonical(text: str, kind: str) -> set[str]:
     return names
 
 
-def _choose(rows: Sequence[Row], asked: Asked) -> Row:
+def _fitting(rows: Sequence[Row], asked: Asked) -> Sequence[Row]:
     tests = {
         "protocol": lambda row, text: (
             _canonical(text, "protocol") == _canonical(row["protocol"] or "", "protocol")
@@ -131,14 +149,11 @@ def _choose(rows: Sequence[Row], asked: Asked) -> Row:
                     and name_key(row["board_metric"]) == name_key(text)
                 ),
             )
-    return rows[0]
+    return rows
 
 
 def _listed(names: Iterable[str]) -> str:
-    found = list(dict.fromkeys(names))
-    return ", ".join(found[:_NAMED]) + (
-        f" and {len(found) - _NAMED} more" if len(found) > _NAMED else ""
-    )
+    return some(dict.fromkeys(names), _NAMED)
 
 
 def _others(chosen: Row, rows: Sequence[Row], graph: Graph) -> list[str]:

@@ -104,9 +104,8 @@ def _ranking(graph: Graph, ranking: str, recorded: str | None, selection: Select
     found = _scores(graph, ranking, recorded, selection, about["direction"])
     every = graph.ask("ranking-members", ranking=ranking)
     members = [row for row in every if recorded in (None, row["metric_iri"])]
-    kept, notes = _filtered(
-        _from_sources(graph, found, members, selection.sources), selection.where
-    )
+    where = settings.beyond_protocol(selection.where, about["protocol"])
+    kept, notes = _filtered(_from_sources(graph, found, members, selection.sources), where)
     kept = [row for row in kept if _is_selected(row, selection)]
     counted = _once(kept, selection.once and not recorded)
     ordered = ranked([about | row for row in counted], about["direction"])[: selection.top]
@@ -202,9 +201,9 @@ def _once(rows: list[Row], hides_repeats: bool) -> list[Row]:
     counted = []
     for row in (row for row in rows if row["repeats_iri"] not in shown):
         later = repeats.get(row["score_iri"], [])
-        papers = {one["reporting_paper"] for one in later if one["attribution"] != "zoo"}
+        papers = {one["reporting_paper"] for one in later if is_published(one)}
         also_in = ", ".join(sorted({one["source"] for one in later})) if hides_repeats else ""
-        count = len(papers - {row["reporting_paper"], None})
+        count = len(papers - {row["reporting_paper"]})
         counted.append(row | {"also_in": also_in or None, "repeated_by": count})
     return counted
 

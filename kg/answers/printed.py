@@ -12,6 +12,7 @@ from kg.lexicon import catalogue
 from kg.lexicon.aliases import alias_key
 from kg.lexicon.directions import is_cost
 from kg.lexicon.methods import parse, points_nowhere, spelling
+from kg.lexicon.trust import is_own
 from kg.parsing.precision import agree_on_any_scale, significant_digits
 from kg.records import Result, Score
 from kg.rows import Row
@@ -38,22 +39,29 @@ def has_value(row: Row, score: Score) -> bool:
 
 
 class PrintedRow:
-    """One row of a draft. `printed` are the numbers in the tables of the papers that it cites."""
+    """One row of a draft. `printed` are the numbers in the tables of the papers that it cites.
 
-    def __init__(self, result: Result, printed: Sequence[Row]) -> None:
-        self.result, self.name = result, parse(result.method)
+    It `cites_another` if its method is known to come from none of those.
+    """
+
+    def __init__(self, result: Result, printed: Sequence[Row], cites_another: bool) -> None:
+        self.result, self.name, self.cites_another = result, parse(result.method), cites_another
         self.printed = () if points_nowhere(result.method) else printed
 
     @cached_property
     def family(self) -> list[Row]:
         """Those of any model in the method's family, or that the paper calls by its own name."""
         ours = {self.name.family, *(stem.key for stem in self.name.stems)}
-        return [
-            row
-            for row in self.printed
-            if not ours.isdisjoint((parse(row["method"]).family, spelling(row["method"])))
-            or row["origin_paper"] == row["reporting_paper"]
-        ]
+
+        def bears_the_name(row: Row) -> bool:
+            return not ours.isdisjoint((parse(row["method"]).family, spelling(row["method"])))
+
+        named = list(filter(bears_the_name, self.printed))
+        # A paper that lists the method among its baselines does not call its own by that name.
+        is_a_baseline = named and all(row["origin_paper"] and not is_own(row) for row in named)
+        if is_a_baseline or self.cites_another:
+            return named
+        return [row for row in self.printed if bears_the_name(row) or is_own(row)]
 
     @cached_property
     def model(self) -> list[Row]:

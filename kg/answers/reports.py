@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kg.graph import Graph
 from kg.lexicon.directions import is_cost
 from kg.lexicon.methods import parse
-from kg.lexicon.trust import is_own, trust_in
+from kg.lexicon.trust import is_own, is_published, trust_in
 from kg.rows import Row
 
 
@@ -65,8 +65,8 @@ def _report(rows: list[Row]) -> Report:
 
 
 def _one_a_paper(rows: Iterable[Row], other_than: str | None) -> list[Row]:
-    papers = {row["reporting_paper"]: row for row in rows if row["attribution"] != "zoo"}
-    return [row for paper, row in papers.items() if paper not in (None, other_than)]
+    papers = {row["reporting_paper"]: row for row in rows if is_published(row)}
+    return [row for paper, row in papers.items() if paper != other_than]
 
 
 def _standing(report: Report) -> tuple[object, ...]:

@@ -44,7 +44,7 @@ def scope_of(
 
 
 def _of_a_benchmark(graph: Graph, text: str, whole_dataset: bool) -> Scope:
-    if whole_dataset and (rows := datasets.rankings_named(graph, text)[0]):
+    if whole_dataset and (rows := datasets.rankings_meant(graph, text)):
         return Scope(set(), {row["ranking"] for row in rows})
     main = datasets.main_ranking(graph, text, datasets.Asked())
     if main and not main.board:

@@ -10,6 +10,8 @@ from kg.lexicon.headings import read
 from kg.parsing.values import is_placeholder
 from kg.rows import Row
 
+# A zoo records each model's own name under this setting, which is no condition of the run.
+MODEL = "model"
 CLASSES = ("same", "compatible", "unknown", "different")
 
 
@@ -30,6 +32,13 @@ def key_of(name: str) -> str:
 def protocol_in(where: Mapping[str, object]) -> str | None:
     """A filter such as shots=5 names a protocol."""
     return next((f"{value}-shot" for name, value in where.items() if key_of(name) == "shots"), None)
+
+
+def beyond_protocol(where: Mapping[str, object], protocol: str | None) -> Mapping[str, object]:
+    """A filter, less the shots if a ranking's protocol says them for all its rows."""
+    if protocol_in(where) not in (protocol or "").split("; "):
+        return where
+    return {name: value for name, value in where.items() if key_of(name) != "shots"}
 
 
 def conditions_of(row: Row) -> str | None:
@@ -61,12 +70,12 @@ def names_other_data(value: str, dataset: str | None) -> bool:
 
 def departs(name: str, value: str, usual: str, dataset: str | None) -> bool:
     """Whether a setting sets a run apart. A zoo's model name, or the label "Ours", does not."""
-    if name != "model" and names_other_data(value, dataset):
+    if name == MODEL:
+        return False
+    if names_other_data(value, dataset):
         return True
     is_a_label = name == "section" and len(read(value).named) == len(read(value).of("dataset"))
-    return (
-        value_key(value) != usual and name != "model" and not is_a_label and not is_nothing(value)
-    )
+    return value_key(value) != usual and not is_a_label and not is_nothing(value)
 
 
 def keyed(configuration: str | None) -> dict[str, str]:

@@ -1,8 +1,11 @@
 """Where a draft's own number would stand on a ranking, and what stronger results it leaves out."""
 
+from kg.derive.scales import factor_onto
+from kg.lexicon.directions import is_cost
 from kg.lexicon.methods import parse, points_nowhere, spelling
 from kg.lexicon.papers import month_of
-from kg.records import Benchmark
+from kg.prose import some
+from kg.records import Benchmark, Score
 from kg.rows import Row
 
 _SHOWN = 3
@@ -14,11 +17,23 @@ def _beats(row: Row, value: float) -> bool:
     return is_ranked and bool(theirs > value if row["direction"] == "higher" else theirs < value)
 
 
+def to_be_ranked(ranking: list[Row], table: Benchmark, score: Score) -> float | None:
+    """A score on its ranking's scale. None for a cost, and where direction or scale is in doubt."""
+    if not ranking or not ranking[0]["direction"] or is_cost(ranking[0]["board_metric"]):
+        return None
+    scores = (one for row in table.results for one in row.scores if one.metric == score.metric)
+    ours = [one.value.number for one in scores if one.value.number is not None]
+    theirs = [row["scaled_value"] for row in ranking]
+    factor = factor_onto(ours, theirs, ranking[0]["direction"] == "lower")
+    return None if factor is None else float(f"{(score.value.number or 0) * factor:.12g}")
+
+
 def rank_of(ranking: list[Row], value: float) -> Row:
+    scores = {row["score_iri"] for row in ranking}
     distinct = {
         (parse(row["method"]).model, row["value"], row["configuration"]): row
         for row in ranking
-        if row["role"] != "reference"
+        if row["role"] != "reference" and row["repeats_iri"] not in scores
     }
     ahead = sum(_beats(row, value) for row in distinct.values())
     return {"rank": 1 + ahead, "ranked": len(distinct) + 1}
@@ -33,16 +48,15 @@ def stronger_results(
     stronger = {
         row["method"]: row["value_text"]
         for row in reversed(ranking)
-        if _beats(row, own["value"])
+        if _beats(row, own["scaled_value"])
         and spelling(row["method"]) not in listed
         and not row["role"]
         and not points_nowhere(row["method"])
         and (not written or (row["date"] or "~") < written)
     }
     names = [f"{name} ({value})" for name, value in reversed(stronger.items())]
-    more = f" and {len(names) - _SHOWN:,} more" * (len(names) > _SHOWN)
     columns = {score.metric for result in table.results for score in result.scores}
+    columns = {name for name in columns if not is_cost(name)}
     on = f"{ranking[0]['dataset']}, " if len(columns) > 1 and ranking[0]["dataset"] else ""
     said = f"The table leaves out stronger results on {on}{own['metric']}: "
-    said += ", ".join(names[:_SHOWN])
-    return [f"{own['source']}:{own['line']}: {said}{more}."] if names else []
+    return [f"{own['source']}:{own['line']}: {said}{some(names, _SHOWN)}."] if names else []

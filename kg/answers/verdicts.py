@@ -155,7 +155,7 @@ def _swapped(one: Baseline) -> list[Row]:
     """77.51 for 77.15 is a slip, whatever the row cites and however the table was run."""
     ours = digits_of(one.score.value.text)
     swaps = {ours[:at] + ours[at + 1] + ours[at] + ours[at + 2 :] for at in range(len(ours) - 1)}
-    trusted = (*one.sources, *filter(is_own, one.records))
+    trusted = (*one.sources, *(row for row in one.records if is_own(row) or row["repeated_by"]))
     return [row for row in trusted if digits_of(row["value_text"]) in swaps]
 
 
@@ -273,7 +273,9 @@ class _Peers:
 
 
 def _are_mostly_off(group: Iterable[Baseline]) -> bool:
-    counts = Counter(bool(one.agreeing) for one in group)
+    """A number that has two digits swapped shows no other run."""
+    telling = (one for one in group if one.agreeing or not _swapped(one))
+    counts = Counter(bool(one.agreeing) for one in telling)
     return counts[False] >= 2 and counts[False] > counts[True]
 
 

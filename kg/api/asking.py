@@ -79,8 +79,19 @@ class Asking(GraphAccess):
         """
         from kg.answers.asking import Question
 
-        wanted = (where or {}, references, flat([source]), as_recorded, published, ablations, top)
-        rows = Question(self._graph(), protocol, split, *wanted).leaderboard(benchmark, metric)
+        question = Question(
+            self._graph(),
+            protocol=protocol,
+            split=split,
+            where=where or {},
+            references=references,
+            sources=flat([source]),
+            as_recorded=as_recorded,
+            published=published,
+            ablations=ablations,
+            top=top,
+        )
+        rows = question.leaderboard(benchmark, metric)
         if plot is not None:
             from kg.analysis.chart import save
 

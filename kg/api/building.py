@@ -60,15 +60,23 @@ class Building(GraphAccess):
         if not (named := flat(paths) + [SAMPLE] * sample):
             raise KgError("Name a file or folder to build from, or ask for the sample.")
         named, missed = self._with_downloads(named, follow, limit, on_download)
-        columns = (tuple(flat([metric_columns])), tuple(flat([setting_columns])))
-        ways = (tuple(flat([higher])), tuple(flat([lower])))
         if benchmark and not page_iri(unshort(benchmark, "sota")):
             from kg.answers import resolve
 
             benchmark = resolve.benchmark(self._graph(), benchmark)
         options = checked(
             TableOptions(
-                task, dataset, benchmark, method_column, *columns, encoding, *ways, method, paper
+                task=task,
+                dataset=dataset,
+                benchmark=benchmark,
+                method_column=method_column,
+                metric_columns=tuple(flat([metric_columns])),
+                setting_columns=tuple(flat([setting_columns])),
+                encoding=encoding,
+                higher=tuple(flat([higher])),
+                lower=tuple(flat([lower])),
+                method=method,
+                paper=paper,
             )
         )
         if dry_run:

@@ -1,9 +1,10 @@
 """The tools. Their docstrings are all that an assistant is told of them."""
 
-import json
 import tempfile
 import threading
 from pathlib import Path
+
+from pyoxigraph import QueryBoolean, QueryResultsFormat, RdfFormat, parse_query_results
 
 from kg.answers.baselines import BaselineTable
 from kg.api import KnowledgeGraph
@@ -12,6 +13,7 @@ from kg.assistant.wording import in_words
 from kg.display import bibtex, paper_table
 from kg.errors import QueryError
 from kg.export.terms import unknown_terms
+from kg.graph import solution_rows
 from kg.rows import Rows
 from kg.web import protocol
 from kg.web.exchange import PageRequest
@@ -19,6 +21,7 @@ from kg.web.workers import Pool
 
 DRAFT_LIMIT = 2_000_000
 _MOST_NAMES = 30
+_RESULTS, _TRIPLES = QueryResultsFormat.JSON, RdfFormat.N_TRIPLES
 _PLACE = "reporting_paper reporting_paper_title attribution source line path"
 _MEASURE = "dataset split protocol"
 
@@ -65,12 +68,15 @@ class Tools:
         """
         rows = self._kg.provenance(method, benchmark=benchmark)
         origin = "origin_paper origin_paper_title origin_basis"
-        columns = f"method {origin} value_text board_metric {_MEASURE} {_PLACE} first_printed_in"
-        return bounded(rows, columns, limit)
+        number = f"value_text board_metric {_MEASURE} {_PLACE} first_printed_in"
+        return bounded(rows, f"method {origin} {number}", limit)
 
     def compare(self, a: str, b: str, limit: int = 30) -> Answer:
-        """Set two methods side by side on every ranking that they share."""
-        sides = ("value", "reporting_paper", "source", "line")
+        """Set two methods side by side on every ranking that they share.
+
+        value is as it was printed, and scaled_value is on the ranking's one scale.
+        """
+        sides = ("value", "scaled_value", "reporting_paper", "source", "line")
         columns = " ".join(f"{name}_{side}" for side in "ab" for name in sides)
         return bounded(self._kg.compare(a, b), f"benchmark metric protocol ahead {columns}", limit)
 
@@ -103,7 +109,7 @@ class Tools:
             rows.metrics[0], (one for line in rows.lines for one in line.scores if one), rows.notes
         )
         written = {"latex": paper_table.latex(rows), "bibtex": bibtex.entries(rows.references)}
-        numbers = bounded(scores, f"method value_text {_MEASURE} {_PLACE}", MOST_ROWS)
+        numbers = bounded(scores, f"method value_text scaled_value {_MEASURE} {_PLACE}", MOST_ROWS)
         return numbers | {name: "\n".join(lines) for name, lines in written.items()}
 
     def check(self, text: str, bibliography: str = "", limit: int = 50) -> Answer:
@@ -131,16 +137,14 @@ class Tools:
 
         The resource kg://ontology defines the terms. Prefer the other tools where they will do.
         """
-        asked = PageRequest([("query", query)], "application/sparql-results+json")
+        asked = PageRequest([("query", query)], f"{_RESULTS.media_type}, {_TRIPLES.media_type}")
         reply = self._pool.run(protocol.sparql, asked, self._seconds, threading.Event())
-        if "boolean" in (answer := json.loads(reply.body)):
-            return {"answer": answer["boolean"]}
-        names = answer["head"]["vars"]
-        found = (
-            {name: one.get(name, {}).get("value") for name in names}
-            for one in answer["results"]["bindings"]
-        )
-        rows = Rows(names, found)
+        if reply.media_type.startswith(_TRIPLES.media_type):
+            raise QueryError("Only SELECT and ASK are answered. Select ?s ?p ?o for triples.")
+        answer = parse_query_results(reply.body, _RESULTS)
+        if isinstance(answer, QueryBoolean):
+            return {"answer": bool(answer)}
+        rows = solution_rows(answer)
         rows.notes += [] if rows else unknown_terms(query)
         return bounded(rows, None, limit)
 

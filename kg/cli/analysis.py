@@ -7,7 +7,8 @@ import click
 
 from kg.api import KnowledgeGraph
 from kg.cli.output import Output, prints_rows, say
-from kg.display.text import counted, some
+from kg.display.text import counted
+from kg.prose import some
 from kg.rows import Rows
 
 _TABLE_ROWS = 25

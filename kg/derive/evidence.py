@@ -79,7 +79,8 @@ def _weight(evidence: list[Evidence]) -> float:
     for one in evidence:
         kind = "votes" if one.sign is Sign.CITED_BY_OTHERS else one.sign.basis
         strongest[kind] = max(strongest[kind], one.sign.weight * one.strength)
-    further = sum(sorted(one.strength for one in votes)[:-1]) * _FURTHER_VOTE
+    strengths = [one.strength for one in votes]
+    further = (sum(strengths) - max(strengths, default=0)) * _FURTHER_VOTE
     return sum(strongest.values()) + min(further, _MOST_VOTES)
 
 

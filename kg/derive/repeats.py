@@ -87,6 +87,7 @@ def _printings(equal: list[_Printed]) -> list[list[_Printed]]:
 def _precedence(one: _Printed) -> tuple[object, ...]:
     """The origin's own statement cannot be later than a quotation of it, whatever its date."""
     trust = trust_in(one.scored.listing.attribution)
+    # A bare year sorts after its months, and no date after every year.
     date = f"{one.date}-13" if one.date else "~"
     return not one.is_own, not one.paper, date, trust, bool(one.name.additions), one.score
 

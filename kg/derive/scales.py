@@ -1,7 +1,8 @@
 """One scale for a ranking, where each column's is known, and warnings where it is in doubt."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from math import log
 from statistics import median
 
 from kg.derive.ranking import RankedMetric, Ranking, Scored
@@ -35,9 +36,10 @@ def scaled(ranking: Ranking) -> dict[str, float]:
                 columns.setdefault((part.metric, id(one.listing)), (part, []))[1].append(one)
     if len(columns) < 2:
         return {}
+    is_a_share = metric.kind == "share" if metric else is_proportion(name)
     if metric and metric.name in ("parameters", "FLOPs"):
         factors = _count_factors(list(columns.values()), metric.name)
-    elif metric.kind == "share" if metric else is_proportion(name):
+    elif is_a_share:
         factors = _share_factors(list(columns.values()), bool(metric and metric.better == "lower"))
     else:
         return {}
@@ -53,6 +55,27 @@ def _values(scores: list[Scored]) -> list[float]:
     return [one.cell.value for one in scores if one.cell.value is not None]
 
 
+def _are_fractions(values: Iterable[float]) -> bool:
+    return all(-1 <= value <= 1 for value in values)
+
+
+def _are_percentages(values: Iterable[float]) -> bool:
+    large = [value for value in values if value > 1]
+    return bool(large) and median(large) > 10
+
+
+def factor_onto(ours: list[float], theirs: list[float], is_an_error: bool) -> float | None:
+    """What puts one column on the scale of a ranking that it is not in. None if that is unclear.
+
+    >>> factor_onto([0.8], [72, 65], False), factor_onto([50.1], [0.6], False)
+    (100, 0.01)
+    """
+    for small, large, factor in ((ours, theirs, 100), (theirs, ours, 0.01)):
+        if _are_fractions(small) and _are_percentages(large):
+            return None if is_an_error or max(large) > 100 else factor
+    return 1
+
+
 def _share_factors(
     columns: list[tuple[RankedMetric, list[Scored]]], is_an_error: bool
 ) -> list[float]:
@@ -62,16 +85,20 @@ def _share_factors(
     for part, scores in columns:
         says_percent = "%" in part.name or any("%" in one.cell.text for one in scores)
         says_percent = says_percent or any("%" in (column.unit or "") for column in part.columns)
-        is_small = all(-1 <= value <= 1 for value in _values(scores)) and not says_percent
+        is_small = _are_fractions(_values(scores)) and not says_percent
         by_tool = scores[0].listing.kind in _IN_FRACTIONS
-        by_column = not is_an_error and bool(large) and median(large) > 10
+        by_column = not is_an_error and _are_percentages(large)
         factors.append(100 if large and is_small and (by_tool or by_column) else 1)
     return factors
 
 
 def _count_factors(columns: list[tuple[RankedMetric, list[Scored]]], metric: str) -> list[float]:
-    """A bare count of parameters is in millions if its whole column is far too small for less."""
+    """A column that is far too small for a bare count is in millions of parameters.
+
+    FLOPs come in millions, billions or trillions, whichever brings them nearest to the others.
+    """
     factors: list[float] = []
+    unstated = []
     for part, scores in columns:
         units = " ".join(f"({column.unit})" for column in part.columns if column.unit)
         stated = _MULTIPLE.search(f"{part.name} {units}")
@@ -80,7 +107,13 @@ def _count_factors(columns: list[tuple[RankedMetric, list[Scored]]], metric: str
         elif stated:
             factors.append(_MULTIPLES[(stated[1] or stated[2] or stated[3]).upper()])
         else:
-            factors.append(1e6 if metric == "parameters" else 1)
+            unstated.append(len(factors))
+            factors.append(1e6)
+    middles = [max(median(_values(scores)), 1e-3) for _, scores in columns]
+    known = [middles[at] * factor for at, factor in enumerate(factors) if at not in unstated]
+    for at in unstated if known and metric == "FLOPs" else ():
+        wanted = log(median(known) / middles[at])
+        factors[at] = min((abs(log(one) - wanted), one) for one in (1e6, 1e9, 1e12))[1]
     return factors if len(set(factors)) > 1 else [1] * len(factors)
 
 
@@ -150,10 +183,10 @@ def _far_ahead(valued: _Valued, bounded: bool) -> Iterator[tuple[Scored, RankedM
     for count in range(1, min(10, max(1, len(values) // 3)) + 1):
         last, rest = values[count - 1], (values[count], values[-1])
         gap, spread = max(last / rest[0], rest[0] / last), max(rest) / min(rest)
-        is_past_100 = bounded and last > 2 * 100 >= 2 * max(rest)
-        if is_past_100 or (
-            gap >= _FAR and gap ** (2 / 3) > spread and len(values) - count >= 3 and not bounded
-        ):
+        is_past_100 = bounded and last > 200 and max(rest) <= 100
+        # Where the rest span orders of magnitude themselves, a large gap is no surprise.
+        stands_out = gap >= _FAR and gap ** (2 / 3) > spread
+        if is_past_100 or (stands_out and len(values) - count >= 3 and not bounded):
             why = (
                 f"far off the scale of the rest, of which the best is {valued[count][1].cell.text}"
             )

@@ -11,10 +11,11 @@ from kg.answers.reports import Number, Report
 from kg.answers.settings import in_words
 from kg.display.summaries import how_we_know, known_by_its_methods, paper_name, place
 from kg.display.table import cell, labelled
-from kg.display.text import counted, shown, some
+from kg.display.text import counted, shown
 from kg.identity import ARXIV, short
 from kg.lexicon.methods import named_by_title
 from kg.lexicon.papers import is_paper
+from kg.prose import some
 from kg.rows import Row, Rows
 
 SCREEN = 45

@@ -6,8 +6,9 @@ from itertools import groupby
 from textwrap import shorten
 
 from kg.display.table import labelled, readable, table
-from kg.display.text import shown, some
+from kg.display.text import shown
 from kg.identity import short
+from kg.prose import some
 from kg.rows import Row
 from kg.templates import Template
 from kg.vocab import ID

@@ -32,8 +32,3 @@ def counted(number: int, noun: str) -> str:
 def is_numeric(rows: Sequence[Row], column: str) -> bool:
     kinds = {type(row[column]) for row in rows} - {type(None)}
     return bool(kinds) and kinds <= {int, float}
-
-
-def some(items: Sequence[str], limit: int) -> str:
-    more = f" and {len(items) - limit:,} more" if len(items) > limit else ""
-    return ", ".join(items[:limit]) + more

@@ -66,6 +66,11 @@ def _is_spelled_right(term: Term, run: Sequence[Word], is_heading: bool) -> bool
     return is_heading or not (is_a_name and has_lost_capital)
 
 
+def _is_a_suffix(term: Term, word: Word) -> bool:
+    """The R of "MMLU-R" makes another dataset, and is no recall."""
+    return term.kind == "metric" and len(term.spelled) == 1 and word.gap == "-"
+
+
 def _matches(
     text: tuple[Word, ...], is_heading: bool, extra: Phrases[Term] | None
 ) -> Iterator[Named]:
@@ -81,6 +86,7 @@ def _matches(
             match
             for match in found
             if (is_heading or not match.meaning.is_short)
+            and not _is_a_suffix(match.meaning, text[at])
             and _is_spelled_right(match.meaning, text[at : match.end], is_heading)
         ]
         if match := max(fitting, key=lambda one: one.end, default=None):

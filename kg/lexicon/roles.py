@@ -12,8 +12,8 @@ _UNLEARNING = re.compile(
 
 
 @cache
-def _references() -> dict[str, dict[str, str]]:
-    return {row["name"]: row for row in table("reference-names.tsv")}
+def _references() -> dict[tuple[str, str], str]:
+    return {(row["name"], row["where"]): row["role"] for row in table("reference-names.tsv")}
 
 
 @cache
@@ -37,8 +37,8 @@ def role_of(method: str, unlearning: bool = True) -> str | None:
     >>> role_of("Base Model"), role_of("Base Model", unlearning=False)
     ('untouched', None)
     """
-    row = _references().get(_bare(method))
-    return row["role"] if row and (unlearning or row["where"] == "any") else None
+    name, roles = _bare(method), _references()
+    return (roles.get((name, "unlearning")) if unlearning else None) or roles.get((name, "any"))
 
 
 def is_generic(method: str) -> bool:

@@ -1,8 +1,8 @@
 """A table as cells, whatever format it came from."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ class Cell(NamedTuple):
 
     `links` are each link's text and target, and `cites` the keys of what it cites.
     `cites_the_name` is false where they are cited for a part of the name, or for its numbers.
-    One that `has_a_note` bears a mark such as a dagger, which need not be in its text.
+    `signs` are those of its footnotes, such as a dagger, which need not be in its text.
     """
 
     text: str
@@ -34,7 +34,7 @@ class Cell(NamedTuple):
     cites: tuple[str, ...] = ()
     is_under_rule: bool = False
     cites_the_name: bool = True
-    has_a_note: bool = False
+    signs: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,8 @@ class Grid:
     `header_rows` is set where the format marks the header. Where it does not, as in a spreadsheet,
     the rows may hold titles, notes and several tables. Unless `marks_spans`, an empty cell of the
     header may stand for a merged one, as in a CSV file. `label` is the name by which its
-    document refers to it, and `number` the one that its readers see.
+    document refers to it, and `number` the one that its readers see. `notes` has what is said of
+    each sign that its cells bear.
     """
 
     rows: list[list[Cell]]
@@ -56,6 +57,7 @@ class Grid:
     marks_spans: bool = False
     label: str | None = None
     number: str | None = None
+    notes: Mapping[str, str] = field(default_factory=dict)
 
 
 def column_key(name: str) -> str:

@@ -3,10 +3,13 @@
 import re
 
 from kg.errors import InputError
+from kg.lexicon.directions import is_metric
 from kg.parsing import fields, json_stream
 from kg.readers import Opening
 from kg.readers.runs import better, measured
 from kg.records import Benchmark, Document, Input, Metric, Place, Result, Score
+
+_LONGEST_NAME = 4
 
 
 def recognise(opening: Opening) -> bool:
@@ -18,7 +21,8 @@ def recognise(opening: Opening) -> bool:
 def read(source: Input) -> Document:
     run = json_stream.one_object(source.content)
     about = fields.mapping(run.get("model_info"))
-    if not (model := fields.name(about.get("id")) or fields.name(about.get("name"))):
+    model = source.options.method or fields.name(about.get("id")) or fields.name(about.get("name"))
+    if not model:
         raise InputError('"model_info" names no model.')
     board = fields.name(fields.mapping(run.get("source_metadata")).get("source_name"))
     precision = fields.mapping(about.get("additional_details")).get("precision")
@@ -31,7 +35,7 @@ def read(source: Input) -> Document:
         described = fields.name(config.get("evaluation_description"))
         is_lower = config.get("lower_is_better")
         metric = Metric(
-            described.removesuffix(f" on {name}") if described.endswith(f" on {name}") else "score",
+            _metric_in(described, name),
             declared=better(not is_lower if isinstance(is_lower, bool) else None),
         )
         path = json_stream.pointer("evaluation_results", str(at), "score_details", "score")
@@ -44,6 +48,13 @@ def read(source: Input) -> Document:
     if not benchmarks:
         raise InputError('"evaluation_results" holds no value.')
     return Document(benchmarks=tuple(benchmarks), attribution="zoo")
+
+
+def _metric_in(description: str, dataset: str) -> str:
+    """A description may be "EM on MMLU", a metric's bare name, or a sentence."""
+    name = description.removesuffix(f" on {dataset}")
+    is_a_name = name != description or (is_metric(name) and len(name.split()) <= _LONGEST_NAME)
+    return name if is_a_name else "score"
 
 
 def _is_a_variant(entry: dict[str, object]) -> bool:

@@ -10,7 +10,11 @@ from kg.records import Benchmark, Document, Input, Place, Result, Score
 
 TASK = "Inspect"
 _SPREADS = ("stderr", "bootstrap_stderr", "std", "var")
-# Other arguments may hold an API key.
+# Only what changes the scores is kept. Other arguments may hold an API key.
+_ARGUMENT = re.compile(
+    r"few_?shot(?:_seed)?|cot|split|subsets?|subjects?|languages?|levels?|shuffle\w*|temperature"
+    r"|max_(?:attempts|messages|tokens)|(?:grader|judge)_model"
+)
 _GENERATION = ("temperature", "top_p", "reasoning_effort", "reasoning_tokens", "system_message")
 
 
@@ -33,7 +37,7 @@ def read(source: Input) -> Document:
     generation = fields.mapping(fields.mapping(log.get("plan")).get("config"))
     shots = arguments.get("fewshot", arguments.get("few_shot"))
     settings = {
-        **arguments,
+        **{key: value for key, value in arguments.items() if _ARGUMENT.fullmatch(key)},
         **{key: generation.get(key) for key in _GENERATION},
         "limit": config.get("limit"),
         "epochs": None if fields.name(config.get("epochs")) == "1" else config.get("epochs"),

@@ -16,6 +16,7 @@ from kg.answers import settings
 from kg.answers.progress import record_setters
 from kg.answers.provenance import Origin
 from kg.identity import short
+from kg.lexicon.trust import is_published
 from kg.rows import Row
 from kg.web.render import node_url
 
@@ -125,7 +126,7 @@ def neighbourhood(origins: Sequence[Origin], name: str) -> Markup:
         reporters = Counter(
             (row["reporting_paper"], row["reporting_paper_title"])
             for row in origin.rows
-            if row["reporting_paper"] and row["attribution"] != "zoo"
+            if is_published(row)
         )
         for (paper, title), _ in reporters.most_common(_REPORTERS):
             edge(paper, title, own, "evaluates")

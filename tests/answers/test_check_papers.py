@@ -10,6 +10,7 @@ import pytest
 
 from tests.helpers import ROOT, needs, pick, write
 from tests.models import FILES, draft
+from tests.papers import paper
 
 RIGHT = (r"Marten \cite{marten} & 80.8 & 81.8", r"Otter 65B \cite{otter} & 84.2 & 82.8")
 SLIP = r"Otter-7B \cite{otter} & 76.7 & 79.8"
@@ -48,6 +49,26 @@ def test_it_says_whose_number_it_is(check, row, reasons):
 def test_slips_in_one_column_do_not_excuse_each_other(check):
     rows = check(SLIP, RIGHT[0].replace("80.8", "80.3"), RIGHT[1].replace("84.2", "85.2"))
     assert pick(rows, "verdict") == ["differs", "agrees"] * 3
+
+
+def test_ones_own_fraction_is_ranked_among_percentages(check):
+    rows = check(r"Marten \cite{marten} & 0.808 & 0.818", "Ours & 0.820 & 0.700")
+    assert pick(rows[2:], "rank") == [2, 6]
+
+
+def test_a_baseline_does_not_agree_with_the_cited_papers_own_model(check):
+    rows = check(r"Marten \cite{otter} & 84.2 & 81.8", RIGHT[1])
+    assert pick(rows[:1], "verdict recorded") == [("differs", "80.8")]
+
+
+def test_a_name_that_others_cite_one_paper_for_should_cite_that(build, tmp_path):
+    listed = r"\bibitem{w} \newblock Weasel: Thin Language Models. \newblock arXiv:2101.00009."
+    citing = paper(r"We use Weasel~\cite{w}." + listed)
+    kg = build({f"230{n}.00001.tex": citing.replace("Birds", "B" + "i" * n) for n in (1, 2)})
+    rows = kg.check(write(tmp_path, {"d.tex": draft(r"Weasel \cite{otter} & 70.1 & 71.2")}))
+    assert pick(rows[:1], "citation origin_paper_title") == [
+        ("other", "Weasel: Thin Language Models")
+    ]
 
 
 def test_a_rerun_is_no_slip(check):
@@ -101,7 +122,7 @@ def test_several_files_and_a_zip_in_githubs_format(run, models_store, tmp_path):
     result = run("check", "a,b/d.tex", "overleaf.zip", "--format", "github", store=models_store)
     assert [line.split("::")[1] for line in result.stdout.splitlines()[:2]] == [
         "error file=a%2Cb/d.tex,line=9,title=differs",
-        "error file=main.tex,line=11,title=differs",
+        "error file=overleaf.zip/main.tex,line=11,title=differs",
     ]
 
 

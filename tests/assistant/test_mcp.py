@@ -62,6 +62,8 @@ def test_errors_say_what_to_try_and_a_query_is_limited(models_store):
         assert "time limit of 2 s" in await call("sparql", query=f"SELECT * {{ {ENDLESS} }}")
         assert "read-only" in await call("sparql", query="DELETE WHERE { ?s ?p ?o }")
         count = await call("sparql", query="SELECT (COUNT(*) AS ?n) { ?s a kg:Source }")
-        assert count["rows"] == [{"n": "4"}]
+        assert count["rows"] == [{"n": 4}]
+        assert await call("sparql", query="ASK { ?s a kg:Source }") == {"answer": True}
+        assert "Only SELECT and ASK" in await call("sparql", query="DESCRIBE kg:Source")
 
     session(models_store, steps)

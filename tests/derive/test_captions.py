@@ -45,6 +45,34 @@ from tests.papers import paper, table
             "HumanEval & PIQA",
             [("HumanEval", "pass@1", "test", None), ("PIQA", "accuracy", "validation", "0-shot")],
         ),
+        (
+            "Main results. We use 5-shot for MMLU and 0-shot for the rest.",
+            "MMLU & PIQA",
+            [("MMLU", "accuracy", "test", "5-shot"), ("PIQA", "accuracy", "validation", "0-shot")],
+        ),
+        (
+            "Zero-shot and fine-tuned accuracy on ImageNet.",
+            "ZS & FT",
+            [("ImageNet", "accuracy", "validation", one) for one in ("0-shot", None)],
+        ),
+        (
+            "Results on COCO.",
+            "AP$^b$ & AP$^m$",
+            [("COCO", metric, "validation", None) for metric in ("box AP", "mask AP")],
+        ),
+        (
+            "Object detection on COCO.",
+            "AP$_s$ & AP$_m$",
+            [("COCO", metric, "validation", None) for metric in ("box APS", "box APM")],
+        ),
+        (
+            r"Results. $^\dagger$: 10-shot.",
+            r"PIQA & HellaSwag$^\dagger$",
+            [
+                ("PIQA", "accuracy", "validation", None),
+                ("HellaSwag", "accuracy", "validation", "10-shot"),
+            ],
+        ),
     ],
 )
 def test_each_column_takes_what_is_said_of_it(build, caption, header, measures):

@@ -86,6 +86,13 @@ def test_inspect(build):
         build({"log.json": inspect_log("error")})
 
 
+def test_an_inspect_tasks_secrets_stay_out_of_the_graph(build):
+    log = json.loads(inspect_log("success"))
+    log["eval"]["task_args"] = {"cot": "yes", "grader_api_key": "hush"}
+    rows = build({"log.json": json.dumps(log)}).query("results")
+    assert pick(rows, "configuration") == ['{"cot": "yes"}']
+
+
 def test_a_leaderboards_own_selection_of_a_dataset_stays_apart(build):
     def entry(name, score, **details):
         return {
@@ -138,6 +145,22 @@ def test_a_trackers_export(build, lines, separator):
     assert pick(rows, "method metric value configuration attribution") == [
         ("egret", "test_acc", 0.91, '{"depth": "12"}', "zoo"),
         ("stork", "test_acc", 0.87, '{"depth": "24"}', "zoo"),
+    ]
+
+
+def test_a_trackers_rates_are_metrics_and_its_warmup_is_not(build):
+    text = "Name,State,Runtime,run,success_rate,warmup_ratio\negret,finished,3,a,0.512345,0.0333333"
+    assert pick(build({"runs.csv": text}).query("results"), "method metric configuration") == [
+        ("egret", "success_rate", '{"run": "a", "warmup_ratio": "0.0333333"}')
+    ]
+
+
+def test_a_table_with_states_of_its_own_is_no_export(build):
+    text = "Name,State,Runtime,Accuracy\negret,trained,3,71.5\nstork,pruned,4,70.5"
+    rows = build({"mine.csv": text}).query("results", metric="Accuracy")
+    assert pick([row for row in rows if row["metric"]], "method value") == [
+        ("egret", 71.5),
+        ("stork", 70.5),
     ]
 
 

@@ -6,21 +6,14 @@ from typing import NamedTuple
 
 from kg.derive.measures import texts
 from kg.derive.measures.measure import PLAIN, Clue, Datasets
+from kg.derive.measures.qualifiers import Qualifiers
 from kg.derive.measures.weighing import SOURCES, UNKNOWN_NAME, WEAK, choose, strongest
 from kg.lexicon import catalogue, words
-from kg.lexicon.catalogue import Dataset, Term, condition_named
+from kg.lexicon.catalogue import Dataset, Term
 from kg.lexicon.directions import is_cost, is_metric
 from kg.lexicon.headings import Reading, opening_of, read
-from kg.lexicon.methods import is_backbone
 from kg.lexicon.phrases import LANGUAGE_PAIRS, Word, phrase_key, text_of, words_in
 from kg.mapping.facts import Around, Said
-
-# Of a column's settings, the name and value of each that tells what it measures.
-Qualifiers = tuple[tuple[str, str], ...]
-
-
-# A part of a table may have a title of its own above its headers: "(b) Various backbones".
-_PANEL = re.compile(r"^\([a-h]\) (?:(?! / ).){8,} / ")
 
 
 class Setting(NamedTuple):
@@ -87,38 +80,6 @@ def _metrics(terms: Sequence[Term], is_a_heading: bool) -> list[str]:
     return list(names)
 
 
-def qualifiers_of(settings: dict[str, str], repeats_methods: bool) -> Qualifiers:
-    """`repeats_methods` if the sections of its table list the same methods again."""
-    found = []
-    for name, value in settings.items():
-        condition = condition_named(name)
-        if condition == "shots" and value.isdigit():
-            found.append((name, f"{value}-shot"))
-        elif name == "limit":
-            found.append((name, value))
-        elif re.search(r"(?i)label", name) and re.fullmatch(r"[\d.]+ ?%", value):
-            found.append((name, f"{value} labels"))
-        elif re.fullmatch(r"(?i)(?:up)?scal(?:e|ing)(?: factor)?", name) and re.fullmatch(
-            r"[x×]?[2348][x×]?", value
-        ):
-            found.append((name, f"{value.strip('x×')}x upscaling"))
-        elif name == "section":
-            kinds = {one.term.kind for one in read(value).named} - {"condition"}
-            is_telling = kinds or (repeats_methods and not _is_a_group(value))
-            found += [(name, value)] if is_telling else []
-        elif condition in (None, "shots"):
-            reading = read(value)
-            kinds = {one.term.kind for one in reading.named if not one.term.is_short}
-            is_telling = kinds & {"protocol", "split"} and not reading.unknown
-            found += [(name, value)] if is_telling else []
-    return tuple(found)
-
-
-def _is_a_group(section: str) -> bool:
-    keys = {word.key for word in words_in(section)}
-    return is_backbone(section) or not keys.isdisjoint(words("group") | words("size"))
-
-
 class HeaderClues(NamedTuple):
     clues: tuple[Clue, ...]
     left_over: str
@@ -126,7 +87,6 @@ class HeaderClues(NamedTuple):
 
 def gather(header: str, qualifiers: Qualifiers, setting: Setting) -> HeaderClues:
     datasets = setting.datasets
-    header = _with_the_captions_dataset(_PANEL.sub("", header), setting)
     reading = read(header, True, datasets.extra)
     rest = _unexplained(reading, header)
     clues = list(clues_in((one.term for one in reading.named), "header"))
@@ -151,18 +111,6 @@ def gather(header: str, qualifiers: Qualifiers, setting: Setting) -> HeaderClues
     clues = _with_a_statistic(clues, rest)
     clues, rest = _with_a_count_of_tries(clues, rest, datasets.get(dataset or ""))
     return HeaderClues(tuple(dict.fromkeys(clues)), _left_over(rest, header, dataset, datasets))
-
-
-def _with_the_captions_dataset(header: str, setting: Setting) -> str:
-    """Under a caption about ImageNet, the header "R" is ImageNet-R and no recall."""
-    if not setting.around or len(header) > 8 or not header[:1].isalpha():
-        return header
-    extra = setting.datasets.extra
-    for name in read(setting.around.caption, False, extra).names("dataset"):
-        whole = read(f"{name}-{header}", True, extra)
-        if len(whole.named) == 1 and not whole.rest and whole.names("dataset") != [name]:
-            return whole.named[0].term.name
-    return header
 
 
 def _with_the_usual_metric(clues: list[Clue], datasets: Datasets) -> Iterator[Clue]:
@@ -257,9 +205,8 @@ def named_by(name: str, datasets: Datasets, task: str | None = None) -> tuple[st
     for one in reversed(others):
         if one.end == end and one.start and one.term.kind != "metric":
             end, trailing = one.start, [one.term, *trailing]
-    return text_of(reading.words[:end]).replace(" / ", "/") if trailing else name.replace(
-        " / ", "/"
-    ), trailing
+    bare = text_of(reading.words[:end]) if trailing else name
+    return bare.replace(" / ", "/"), trailing
 
 
 def _is_of_the_task(clue: Clue, task: str, datasets: Datasets) -> bool:
@@ -339,7 +286,11 @@ def _said_around(
     dataset: str | None, around: Around, said: Said | None, datasets: Datasets
 ) -> Iterator[Clue]:
     opening = opening_of(around.caption)
-    first = (one for one in texts.sentences_in(opening) if not texts.is_for_some_cells(one))
+    first = (
+        texts.for_the_rest(one, dataset, datasets)
+        for one in texts.sentences_in(opening)
+        if not texts.is_for_some_cells(one)
+    )
     said_first = (texts.said_about(one, dataset, datasets) for one in first)
     yield from clues_in((term for terms in said_first for term in terms), "caption")
     later = texts.sentences_in(around.caption[len(opening) :])

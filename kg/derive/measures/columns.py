@@ -6,16 +6,21 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median
 
+from msgspec.structs import replace
+
 from kg.derive.benchmarks import Summary
 from kg.derive.boards import Member, has_no_task
 from kg.derive.measures import baselines, listed
-from kg.derive.measures.clues import Qualifiers, Setting, clues_in, gather, named_by, qualifiers_of
+from kg.derive.measures.clues import Setting, clues_in, gather, named_by
+from kg.derive.measures.headers import as_meant
 from kg.derive.measures.measure import PLAIN, Clue, Datasets, ScoreColumn, Share, datasets_with
+from kg.derive.measures.qualifiers import Qualifiers, qualifiers_of
 from kg.derive.measures.weighing import weigh
 from kg.derive.roles import role_of_result
 from kg.derive.rule import Derived, Facts, Rule, fixes
 from kg.identity import name_key
 from kg.lexicon.headings import read
+from kg.lexicon.notes import without_notes
 from kg.mapping.facts import CATALOGUE, ListedResult, ListedScore, Listing, NewDataset, Said
 
 _CURATED = ("page", "evaluation-tables")
@@ -80,9 +85,11 @@ class _Table:
             min((e.paper or "" for e in entries), default=None) if self.kind == "paper" else None
         )
         summary = facts(Summary, board)[0]
+        around = next((one.context for one in own if one.context), None)
+        self.caption = without_notes(around.caption) if around else ""
         self.setting = Setting(
             known_datasets(facts),
-            next((one.context for one in own if one.context), None),
+            around and replace(around, caption=self.caption),
             next(iter(facts(Said, self.paper)), None) if self.paper else None,
             summary.dataset,
             summary.task,
@@ -125,8 +132,9 @@ class _Table:
                 self.board, self.kind, self.setting.task, self.paper, tuple(shares), 0
             )
         header = self._header(shares[0].name)
+        meant = as_meant(header, self.headers, self.caption, self.setting.datasets)
         for (qualifiers, is_ablation), scores in parts.items():
-            clues, left_over = gather(header, qualifiers, self.setting) if is_read else ((), "")
+            clues, left_over = gather(meant, qualifiers, self.setting) if is_read else ((), "")
             values = sorted(cell.value for _, cell in scores if cell.value is not None)
             yield ScoreColumn(
                 self.board,

@@ -285,6 +285,15 @@ def _standing(group: Group, known: Dataset | None) -> tuple[object, ...]:
     )
 
 
+def _basis(one: Measured) -> str:
+    """Why a column is joined to its ranking."""
+    if one.column.task:
+        return "measure"
+    if one.is_corrected:
+        return "corrected"
+    return "values" if one.agrees_with else "context"
+
+
 def _stated(ranking: str, group: Group, known: Dataset | None, standing: int) -> Derived:
     lead, measure = group.lead.column, group.lead.measure
     metric = catalogue.metric_named(measure.metric or "")
@@ -302,27 +311,20 @@ def _stated(ranking: str, group: Group, known: Dataset | None, standing: int) ->
         if column.is_ablation:
             yield column.board, replace(_left_out(one), ablation_of=ranking)
             continue
-        basis = (
-            "corrected"
-            if "a correction" in one.reason
-            else "values"
-            if one.agrees_with
-            else "context"
+        ranked = Ranked(
+            ranking,
+            column.shares,
+            measure,
+            one.reason,
+            is_placed=True,
+            board=lead.board,
+            is_lead=one is group.lead,
+            basis=_basis(one),
+            name=name,
+            conditions=column.conditions,
+            is_first=is_first,
         )
-        home = ranking if name else lead.board
-        shared = (column.shares, measure, one.reason, True, lead.board, one is group.lead)
-        yield (
-            home,
-            Ranked(
-                ranking,
-                *shared,
-                "measure" if column.task else basis,
-                name,
-                None,
-                column.conditions,
-                is_first,
-            ),
-        )
+        yield ranking if name else lead.board, ranked
         if not column.task and lead.task:
             yield column.board, Joined(lead.board)
     yield from described(ranking, measure, known)

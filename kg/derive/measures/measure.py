@@ -103,7 +103,8 @@ class Measured(Fact, frozen=True):
     One that `needs_a_peer` has a name that nothing vouches for, until another source has it too.
     `agrees_with` are the columns that have its baselines' numbers, and `cited` is the paper that
     its own cites for the dataset. `topics` are the words of its paper's title and abstract.
-    `named_board` is the board's column whose names and task it spells out.
+    `named_board` is the board's column whose names and task it spells out. It `is_corrected` if a
+    correction gave any part of its measure.
     """
 
     column: ScoreColumn
@@ -115,6 +116,7 @@ class Measured(Fact, frozen=True):
     cited: str | None = None
     topics: tuple[str, ...] | None = None
     named_board: str | None = None
+    is_corrected: bool = False
 
 
 class Ranked(Fact, frozen=True):

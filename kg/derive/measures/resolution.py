@@ -96,6 +96,7 @@ def _measured(
         agrees_with,
         cited,
         topics,
+        is_corrected=any(choice.source == "correction" for choice in verdict.chosen.values()),
     )
 
 
@@ -109,9 +110,7 @@ def _on_named_boards(
         context, next(iter(facts(Said, paper)), None) if paper else None, datasets
     )
     for column, one in zip(columns, found, strict=True):
-        is_open = (
-            column.clues and not is_cost(column.shares[0].name) and "correction" not in one.reason
-        )
+        is_open = column.clues and not is_cost(column.shares[0].name) and not one.is_corrected
         verdict = weigh(column, column.clues, datasets) if is_open else None
         fit = verdict and listed.board_named(column, verdict, around, facts, datasets)
         is_settled = one.is_placed and not one.needs_a_peer
@@ -174,7 +173,7 @@ def _as_a_cost(
     metric = catalogue.metric_named(one.measure.metric or "")
     is_a_size = metric and metric.name in ("parameters", "FLOPs")
     tests = {replace(measure, metric=None) for measure in beside}
-    if one.column.kind != "paper" or one.reason.count("correction"):
+    if one.column.kind != "paper" or one.is_corrected:
         return one
     if not is_a_size or len(tests) != 1:
         reason = "A cost is ranked only where it is a size, beside the scores of one dataset."
@@ -198,7 +197,7 @@ def _each_once(found: Sequence[Measured]) -> Iterator[Measured]:
             if o is not one and o.is_placed
         ]
         leads = all(_standing(one) > _standing(other) for other in others)
-        if one.is_placed and not leads and "correction" not in one.reason:
+        if one.is_placed and not leads and not one.is_corrected:
             name = others[0].column.shares[0].name
             one = replace(
                 one, is_placed=False, reason=f'Nothing tells it from the column "{name}".'

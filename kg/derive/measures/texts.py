@@ -21,6 +21,10 @@ _TESTED_ON = re.compile(
     rf"|\b({_NAME}) (?:[Dd]atasets?|[Bb]enchmark|(?:test|dev|validation) set|corpus)\b"
     rf"|^({_NAME})(?:[.:]| results\b)"
 )
+_THE_REST = re.compile(
+    r"(?:[,;]| and) ((?:(?! and )[^,;]){1,60}?) (?:for|on) (?:all )?(?:the )?"
+    r"(?:rest|others|(?:other|remaining) (?:tasks|datasets|benchmarks))\b"
+)
 _EXCEPTION = re.compile(r"(?i)\b(?:denot|indicat|mark|except|unless|mean[s ]|correspond|refer)")
 
 
@@ -34,11 +38,23 @@ def in_general(sentence: str, dataset: str | None, datasets: Datasets) -> str:
     "† denotes 5-shot" is about a few cells only, and "All are on the test set except for SQuAD"
     about every other dataset.
     """
+    sentence = for_the_rest(sentence, dataset, datasets)
     rule, _, exception = sentence.partition(" except ")
     excepted = read(exception, False, datasets.extra).of("dataset")
     if excepted and dataset and not names(exception, dataset, datasets):
         sentence = rule
     return "" if is_for_some_cells(sentence) or _EXCEPTION.search(sentence) else sentence
+
+
+def for_the_rest(sentence: str, dataset: str | None, datasets: Datasets) -> str:
+    """Of "5-shot for MMLU and 0-shot for the rest", the clause that is about this dataset."""
+    found = _THE_REST.search(sentence)
+    if not found or not dataset or not read(sentence, False, datasets.extra).of("dataset"):
+        return sentence
+    is_a_suite = (known := datasets.get(dataset)) and known.metrics[:1] == ("score",)
+    return (
+        sentence[: found.start()] if is_a_suite or names(sentence, dataset, datasets) else found[1]
+    )
 
 
 def is_for_some_cells(sentence: str) -> bool:

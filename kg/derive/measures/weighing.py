@@ -268,6 +268,8 @@ def _that_fit_together(clues: Sequence[Clue], metric: str) -> list[Clue]:
             return False
         if clue.part == "probe":
             return is_no_probe
+        if clue.value == "0-shot":
+            return "probe" in in_the_table
         return clue.value == "few-labels" and "probe" in in_the_table
 
     return [clue for clue in clues if not is_ruled_out(clue)]
@@ -321,6 +323,8 @@ def _refusal(
         and not column.left_over
     ):
         altered = [clue for clue in altered if clue.value != "subset"]
+    # Speech synthesis is another task on LibriSpeech, but not on LJSpeech.
+    altered = [c for c in altered if not known or c.value not in (known.task or "").casefold()]
     if altered:
         where = SOURCES[altered[0].source].in_words.capitalize()
         return f"{where} speaks of {altered[0].value}, so it is no plain test."

@@ -12,6 +12,7 @@ from kg.parsing.latex.bibtex import only_entries
 from kg.parsing.latex.grids import grids_of
 from kg.parsing.latex.prose import sentences_of
 from kg.parsing.latex.source import Opener, Source, uncommented
+from kg.prose import some
 from kg.records import Place, Remark
 
 _TITLES = "icmltitle|title|mlsystitle|aistatstitle"
@@ -46,9 +47,7 @@ def _unread_citations(
         cause = f"the bibliography {', '.join(absent)} was not read"
         cause += "; put the file itself in the paper's folder"
     else:
-        more = f" and {len(missing) - 3} more" * (len(missing) > 3)
-        keys = ", ".join(list(missing)[:3])
-        cause = f"the bibliography has no entry that can be read for {keys}{more}"
+        cause = f"the bibliography has no entry that can be read for {some(missing, 3)}"
     yield Remark(cause, next(iter(missing.values())), dirty=not entries)
 
 

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from kg.errors import InputError
-from kg.parsing.grid import Grid
+from kg.parsing.grid import Grid, distinct
 from kg.parsing.latex.arguments import Environment, commands, environments
 from kg.parsing.latex.captions import Captions
 from kg.parsing.latex.macros import check_expanded
+from kg.parsing.latex.notes import cited_in, explained_in, with_signs
 from kg.parsing.latex.source import Source
-from kg.parsing.latex.tables import TABULARS, Tabular, footnotes_in, opening_of, tabular_of
+from kg.parsing.latex.tables import TABULARS, Tabular, opening_of, tabular_of
 from kg.parsing.latex.text import Text
 from kg.records import Remark
 
@@ -56,11 +57,12 @@ def grids_of(source: Source) -> Iterator[Grid]:
                 raise InputError("it has no end.")
             check_expanded(text[start:end])
             around = captions.float_around(start)
-            notes = footnotes_in(_beside_the_tabulars(text, around) if around else "")
-            for inner, read in _tabulars(source, tabular, notes):
+            beside = _beside_the_tabulars(text, around) if around else ""
+            for inner, read in _tabulars(source, tabular, cited_in(beside)):
                 source.remarks += read.remarks
                 grid = Grid(read.rows, None, headings.above(start), read.header_rows)
-                yield _captioned(replace(grid, marks_spans=True), source, captions, inner)
+                grid = replace(grid, marks_spans=True, notes=_notes_of(read, beside))
+                yield _captioned(grid, source, captions, inner)
         except InputError as error:
             cause = f"passed over a table: {error}"
             source.remarks.append(Remark(cause, source.place(start), dirty=True))
@@ -72,6 +74,14 @@ def _beside_the_tabulars(text: str, around: Environment) -> str:
         pieces.append(body[end : tabular.start])
         end = max(tabular.end, tabular.start)
     return " ".join((*pieces, body[end:]))
+
+
+def _notes_of(read: Tabular, beside: str) -> dict[str, str]:
+    """A note stands in the caption, under the table, or in a last row of its own."""
+    if not any(cell.signs for row in read.rows for cell in row):
+        return {}
+    last = (cells[0] for row in read.rows[-3:] if len(cells := distinct(row)) == 1)
+    return {cell.signs: cell.text.lstrip(cell.signs + " :") for cell in last} | explained_in(beside)
 
 
 def _tabulars(
@@ -106,7 +116,7 @@ def _captioned(grid: Grid, source: Source, captions: Captions, tabular: Environm
     """A subcaption comes first, since it says what sets this part of the table apart."""
     whole, part = captions.of(tabular.start, tabular.end)
     found = [one for one in (part, whole) if one]
-    texts = [text for one in found if (text := source.shown(one.source))]
+    texts = [text for one in found if (text := source.shown(with_signs(one.source)))]
     return replace(
         grid,
         caption=" ".join([*(f"{one.rstrip('.')}." for one in texts[:-1]), *texts[-1:]]) or None,

@@ -8,6 +8,7 @@ from kg.parsing.grid import Cell, is_numeric
 from kg.parsing.latex import marks
 from kg.parsing.latex.arguments import arguments_at, group_at, option_at
 from kg.parsing.latex.columns import ColumnType, column_types
+from kg.parsing.latex.notes import MARK, signs_in
 from kg.parsing.latex.text import Text, plain, with_uncertainty
 from kg.parsing.limits import check_count
 from kg.records import Place, Remark
@@ -40,10 +41,6 @@ _RULE = re.compile(
 )
 _RUNNING = re.compile(r"\\end(firsthead|head|foot|lastfoot)(?![a-z])")
 _NOT_CELLS = re.compile(r"(?s)\\CodeBefore.*?\\Body|\\CodeAfter.*")
-_FOOTNOTE_MARK = re.compile(
-    r"(?:\^|\\textsuperscript|\\tnote)\s*\{?\s*(?:\\(?:text|math)[a-z]*\s*\{)?(\\?[A-Za-z]+|[\d*])"
-)
-_NOTE_SIGN = re.compile(r"\\(?:(?:text)?d?dag|ast|star)|[†‡]|\^\s*\{?\*|(?<=[\d)A-Z])\*")
 _MOST_SPANNED = 200
 _MOST_MENDED = 5
 
@@ -204,11 +201,10 @@ class _TabularReader:
     def _cell(self, source: str, place: Place, is_siunitx: bool) -> Cell:
         text, cites, cites_the_name = plain(source)
         if self.notes and not cites and not is_numeric(text):
-            noted = (self.notes.get(mark) for mark in _FOOTNOTE_MARK.findall(source))
+            noted = (self.notes.get(mark) for mark in MARK.findall(source))
             _, cites, cites_the_name = next(filter(None, noted), Text(""))
         text = with_uncertainty(text) if is_siunitx else text
-        has_a_note = bool(_NOTE_SIGN.search(source))
-        return Cell(text, place, (), cites, self.is_ruled, cites_the_name, has_a_note)
+        return Cell(text, place, (), cites, self.is_ruled, cites_the_name, signs_in(source))
 
     def spread(self) -> None:
         """Put each spanning cell at every place that it covers."""
@@ -234,23 +230,6 @@ def _rejoined(row: list[Cell], types: list[ColumnType]) -> list[Cell]:
             text = cells[-1].text + joint + cell.text if cells[-1].text else cell.text
             cells[-1] = cells[-1]._replace(text=text)
     return cells
-
-
-def footnotes_in(text: str) -> dict[str, Text]:
-    r"""For each footnote mark in a caption or under a table, what its note cites.
-
-    >>> footnotes_in(r"Results. $^a$\cite{rail}; $^\dagger$ taken from \cite{x}.")["a"].cites
-    ('rail',)
-    """
-    found = list(_FOOTNOTE_MARK.finditer(text))[:50]
-    notes = {}
-    for mark, after in zip(found, [*found[1:], None], strict=False):
-        note = text[mark.end() : after.start() if after else len(text)][:200]
-        cited = re.search(r"\\[a-z]*cite[a-z]*\*?(?:\[[^]]*\])*\{[^{}]*\}", note)
-        if cited and ". " not in (words := note[: cited.start()]):
-            is_bare = not re.search(r"[A-Za-z]{2}", re.sub(r"\\[A-Za-z]+", "", words))
-            notes[mark[1]] = plain(cited[0])._replace(cites_the_name=is_bare)
-    return notes
 
 
 def tabular_of(

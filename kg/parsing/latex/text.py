@@ -250,6 +250,8 @@ def _scripted(mark: str, text: str, before: str) -> str:
         return text
     if _is_power(before, text):
         return f"^{text}"
+    if text in ("b", "m", "s", "l") and re.search(r"\bAP\d*$", before[-20:]):
+        return text
     last = "".join(re.findall(r"[A-Za-z]+$", before[-20:]))
     if (text.isupper() and is_metric(last)) or text in ("st", "nd", "rd", "th"):
         return text

@@ -12,6 +12,7 @@ from kg.lexicon.methods import parse, spelling
 from kg.lexicon.papers import first_surname, table_title
 from kg.parsing.article import CITATION, Article
 from kg.parsing.grid import CITED_WORK, Grid
+from kg.prose import some
 from kg.readers.article.cited import cited_in
 from kg.readers.article.coined import coined_in, known_from
 from kg.readers.article.wording import Wording
@@ -106,8 +107,7 @@ class _Tables:
         listed = [
             f"{place.file}:{place.line}" if place.file else f"line {place.line}" for place in places
         ]
-        more = f" and {len(listed) - _PLACES_LISTED} more" if len(listed) > _PLACES_LISTED else ""
-        return f"; no results at {', '.join(listed[:_PLACES_LISTED])}{more}" if listed else ""
+        return f"; no results at {some(listed, _PLACES_LISTED)}" if listed else ""
 
     def benchmarks(self) -> Iterator[Benchmark]:
         """Tabulars that share a caption are told apart by their order under it."""

@@ -44,9 +44,18 @@ def parts_of(text: str, metric: str, caption: str) -> Iterator[tuple[str, str]]:
         is_number or is_placeholder(part) for part, is_number in zip(parts, numbers, strict=True)
     )
     if len(parts) < 2 or not any(numbers) or not is_whole:
-        yield metric, text
+        yield _with_its_protocol(metric, text), text
     else:
         yield from zip(_names(metric, len(parts), caption), parts, strict=True)
+
+
+def _with_its_protocol(metric: str, text: str) -> str:
+    """ "86.4 (5-shot)" and "90.0 (CoT@32)" are not of one measure, though they share a column."""
+    aside = re.search(r"\d%? ?\(([^()]*[A-Za-z][^()]*)\)$", text) if text[-1:] == ")" else None
+    is_a_protocol = aside and (
+        read(aside[1], False).of("protocol") or re.search(r"\w@\d", aside[1])
+    )
+    return f"{metric} / {aside[1]}" if aside and is_a_protocol else metric
 
 
 def _names(metric: str, count: int, caption: str) -> list[str]:
@@ -55,7 +64,7 @@ def _names(metric: str, count: int, caption: str) -> list[str]:
         own = [f"{listed[1]} {name.strip()}" for name in listed[2].split("/")]
     elif "(" not in last:
         # "SQuAD 1.1/2.0" and "MNLI-m/mm" write the name once.
-        first, *rest = (name.strip() for name in last.split("/"))
+        first, *rest = (name.strip() for name in re.split(r"(?<!\bw)/", last))
         stem = re.sub(r"[\d.]+$|(?<=-)[a-z]{1,2}$", "", first)
         is_short = re.compile(r"[\d.]+|[a-z]{1,2}").fullmatch
         own = [first, *(stem + name if is_short(name) and stem != first else name for name in rest)]
@@ -66,6 +75,8 @@ def _names(metric: str, count: int, caption: str) -> list[str]:
     steps = re.split(" ?/ ?", metric)
     if len(steps) >= count and all(kind_of(step) is Kind.METRIC for step in steps[-count:]):
         return [" / ".join((*steps[:-count], step)) for step in steps[-count:]]
+    if count == len(steps) == 2 and steps[1].startswith("+"):
+        return [steps[0], metric]
     if count == 2:
         pairs = re.findall(r"([\w-]+)(?: ?/ ?| and )(?=([\w-]+))", f"{metric} {caption[:200]}")
         if pair := next((pair for pair in pairs if all(map(is_metric, pair))), None):

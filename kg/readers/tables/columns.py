@@ -176,7 +176,8 @@ def _role_of_numbers(column: Column, cells: list[Cell]) -> str:
     has_decimals = any("." in cell.text for cell in cells)
     # "2×" and "1K/224" open with a number, but say how the model was set up.
     is_plain = any((v := parse_value(c.text)) and v.number is not None for c in cells)
-    if not (is_plain or has_decimals or is_metric(column.name) or is_cost(column.name)):
+    is_scored = is_metric(column.name) or is_cost(column.name) or kind_of(column.name) in _SCORED
+    if not (is_plain or has_decimals or is_scored):
         return "setting"
     is_spread = re.search(r"_\(?(?:std|stdev|stderr|sd|se|sem|ci)\)?$", last)
     if is_spread or last in words("spread-column") or _SPREAD_FIRST.fullmatch(last):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from kg.parsing.grid import Cell, column_key, distinct, is_filled, is_numeric
+from kg.prose import some
 from kg.readers.tables.blocks import Block
 from kg.records import Place
 
@@ -53,8 +54,7 @@ class Layout:
                 if column.name or role != "unread"
             ]
             what = {"score": "metric", "unread": "left out"}.get(role, role.replace("_", " "))
-            more = f" and {len(names) - 12} more" * (len(names) > 12)
-            parts += [f"{what}: {', '.join(names[:12])}{more}"] * bool(names)
+            parts += [f"{what}: {some(names, 12)}"] * bool(names)
         return "; ".join(parts)
 
 

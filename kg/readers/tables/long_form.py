@@ -16,9 +16,9 @@ def gathered(results: list[Result]) -> list[Result]:
         by_date = gathering[
             line.method, line.origin, line.reported_in, line.settings, line.unlinked_paper
         ]
-        dates = [line.date] if line.date in by_date else [None] if None in by_date else []
-        if dates := dates or ([] if line.date else [*by_date][:1]):
-            row = found[index := by_date.pop(dates[0])]
+        index = _take_the_row_to_join(by_date, line.date)
+        if index is not None:
+            row = found[index]
             links = tuple(dict.fromkeys(row.implementations + line.implementations))
             found[index] = replace(row, implementations=links, date=row.date or line.date)
             scores[index] += line.scores
@@ -28,3 +28,12 @@ def gathered(results: list[Result]) -> list[Result]:
             scores.append([*line.scores])
         by_date[found[index].date] = index
     return [replace(row, scores=tuple(own)) for row, own in zip(found, scores, strict=True)]
+
+
+def _take_the_row_to_join(by_date: dict[str | None, int], date: str | None) -> int | None:
+    """That of the same date, or else one with none. A line with no date joins the first row."""
+    if date in by_date:
+        return by_date.pop(date)
+    if None in by_date:
+        return by_date.pop(None)
+    return by_date.pop(next(iter(by_date))) if by_date and not date else None

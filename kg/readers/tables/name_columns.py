@@ -38,6 +38,11 @@ def _last_key(column: Column) -> str:
     return column_key(column.name.rpartition(" / ")[2])
 
 
+def _heads_names(column: Column) -> bool:
+    key = _last_key(column)
+    return key in words("method-column") or key.endswith("_method")
+
+
 def _variety(cells: list[Cell]) -> int:
     return len({cell.text for cell in cells})
 
@@ -82,7 +87,7 @@ def _column_of_names(columns: list[Column], cells: Cells, known: Known) -> Colum
     first_score = next(
         (c.index for c in scores if c.index not in labels or is_metric(c.name)), len(columns)
     )
-    if named := [column for column in texts if _last_key(column) in words("method-column")]:
+    if named := [column for column in texts if _heads_names(column)]:
         # "Search Method" among the numbers only describes a row. A model's size may come before.
         near = [c for c in named if c.index < first_score + 2 or c.key == "method"]
         return _among_the_named(near or named, cells, known)

@@ -25,18 +25,30 @@ _PROTOCOL = re.compile(
 def whole_names(lines: list[Line], known: Known, header: str, is_ablation: bool) -> Iterator[Line]:
     """`header` is that of the column of names."""
     names = [_tidied(line.result.method) for line in lines]
+    is_a_comparison = any(
+        line.cited or (known.is_name(name) and not known.is_own(name) and not is_marked(name))
+        for line, name in zip(lines, names, strict=True)
+    )
+    has_sizes = sum(map(is_part_of_a_name, names)) > 1
     above = None
     for line, name in zip(lines, names, strict=True):
         row = _without_protocol(replace(line.result, method=name, is_ablation=is_ablation))
         is_cited = line.cited is not None
+        is_the_base = is_generic(row.method) and is_a_comparison and not has_sizes
         first = "".join(re.findall(r"^(?:[-+–−](?= ?[^\W\d])|\S+)", row.method.casefold()))
         if not any(map(str.isalnum, row.method)) and not is_cited:
-            row = replace(row, method=known.subject or UNNAMED, is_ablation=_varies(lines))
+            # Among others' methods, a dash is the model with none of them applied.
+            subject = None if is_a_comparison and not is_ablation else known.subject
+            row = replace(row, method=subject or UNNAMED, is_ablation=_varies(lines))
         elif is_marked(row.method):
             row = replace(row, method=_with_own_name(row.method, known), is_own=True)
         elif first in words("adding") | words("removing") and not known.is_name(first):
-            row = _as_a_change(row, above or known.subject, first in words("removing"))
-        elif is_part_of_a_name(row.method) and not is_cited:
+            is_applied = first == "+" and is_generic(above or "") and not is_ablation
+            if is_applied and (is_cited or known.is_name(row.method.lstrip("+ "))):
+                row = replace(row, method=row.method.lstrip("+ "))
+            else:
+                row = _as_a_change(row, above or known.subject, first in words("removing"))
+        elif is_part_of_a_name(row.method) and not is_cited and not is_the_base:
             row = _with_family(row, line.section, above, known)
         elif is_ablation and not is_cited and _is_a_variant(row.method, known):
             row = _as_a_setting(row, header or "variant", known)

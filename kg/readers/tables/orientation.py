@@ -202,9 +202,9 @@ def _name_of(parts: list[Cell], known: Known) -> tuple[Cell, tuple[str, ...]]:
         is_bare = is_bare or kind_of(cell.text) is Kind.PART
         name += f" {cell.text}" if is_bare else f" ({cell.text})"
     cites = tuple(key for cell in naming for key in cell.cites)
-    has_a_note = any(cell.has_a_note for cell in naming)
+    signs = "".join(cell.signs for cell in naming)
     name = re.sub(r" models?\b", "", name)
-    whole = Cell(name, naming[-1].place, cites=cites, has_a_note=has_a_note)
+    whole = Cell(name, naming[-1].place, cites=cites, signs=signs)
     return whole, tuple(cell.text for cell in measuring)
 
 

@@ -17,6 +17,7 @@ from kg.parsing.values import DecimalMark, decimal_mark, is_placeholder, parse_c
 from kg.readers.papers import Papers
 from kg.readers.tables.blocks import Block
 from kg.readers.tables.cells import in_mixed_units, parts_of, unit_of
+from kg.readers.tables.footnotes import noted_metric, noted_settings
 from kg.readers.tables.layout import Column, Layout, share
 from kg.readers.tables.rows import (
     describes_the_data,
@@ -28,6 +29,7 @@ from kg.readers.tables.rows import (
 from kg.records import Direction, Metric, Place, Remark, Result, Score, TableOptions, Value
 
 _TOTALS = ("total", "totals", "grand total", "subtotal")
+_NAMING = ("family", "method", "size")
 _DITTO = ('"', "''", "〃", "″")
 _MARKDOWN_LINK = re.compile(r"\[([^][]*)\]\(<?(\S+?)>?\)")
 
@@ -59,6 +61,7 @@ class TableReader:
     ) -> None:
         self.layout, self.papers, self.remarks = layout, papers, remarks
         self.caption, self.marks_spans = grid.caption or "", grid.marks_spans
+        self.notes, self.header = grid.notes, block.header
         self.roles = {column.role: column for column in reversed(layout.columns)}
         self.settings = layout.with_role("setting")
         self.values = layout.with_role("value" if layout.form == "long" else "score")
@@ -123,6 +126,8 @@ class TableReader:
                 count = 1 if spans else count
             row = row + [Cell("", place)] * (width - len(row))
             name = self._text(row, "method")
+            if count == 1 and row[0].signs in self.notes:
+                continue
             if count == 1 or name.casefold().rstrip(":") in _TOTALS:
                 self._remark(
                     f'passed over "{(name or row[0].text)[:60]}", '
@@ -235,7 +240,7 @@ class TableReader:
         if self.layout.form != "found":
             return self._text(row, "method")
         name = ""
-        for role in ("family", "method", "size"):
+        for role in _NAMING:
             part = "" if is_placeholder(text := self._text(row, role)) else without_citation(text)
             if spelling(part).startswith(spelling(name)):
                 name = part or name
@@ -247,7 +252,7 @@ class TableReader:
         scores = [
             Score(name, value, row[column.index].place)
             for column, metric in zip(self.values, metrics, strict=True)
-            for name, text in parts_of(row[column.index].text, metric.name, self.caption)
+            for name, text in self._parts(row, column, metric.name)
             if (value := self._value(text, row, column, name))
         ]
         paper = self._paper(row, "paper")
@@ -257,20 +262,28 @@ class TableReader:
             scores=tuple(scores),
             origin=self._paper(row, "origin_paper"),
             reported_in=paper,
-            settings=fields.settings(
-                {
-                    column.name: self._setting(row[column.index].text)
-                    for column in self.settings
-                    if not self._is_the_name(row, column)
-                }
-            ),
-            has_a_note=any(cell.has_a_note for cell in row),
+            settings=fields.settings(self._settings(row)),
+            has_a_note=any(cell.signs for cell in row),
             implementations=self._code(row),
             date=self._date(self._text(row, "date"), place),
             unlinked_paper=None
             if paper
             else fields.optional(self._text(row, "paper") or self._text(row, "title")),
         )
+
+    def _parts(self, row: list[Cell], column: Column, metric: str) -> Iterator[tuple[str, str]]:
+        cell = row[column.index]
+        above = [line[column.index] for line in self.header if column.index < len(line)]
+        for name, text in parts_of(cell.text, metric, self.caption):
+            yield noted_metric(name, (*above, cell), self.notes) if self.notes else name, text
+
+    def _settings(self, row: list[Cell]) -> dict[str, str]:
+        naming = (row[self.roles[role].index] for role in _NAMING if role in self.roles)
+        return noted_settings(naming, self.notes) | {
+            column.name: self._setting(row[column.index].text)
+            for column in self.settings
+            if not self._is_the_name(row, column)
+        }
 
     def _is_the_name(self, row: list[Cell], column: Column) -> bool:
         return "method" in self.roles and row[column.index] is row[self.roles["method"].index]

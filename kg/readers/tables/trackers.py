@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from kg.lexicon import words
 from kg.lexicon.directions import is_cost, is_metric
 from kg.parsing.grid import Cell, Grid, column_key, is_numeric
 from kg.parsing.precision import significant_digits
@@ -10,6 +11,8 @@ from kg.records import Remark, TableOptions
 
 _NAMES = ("tags.mlflow.runname", "run_name", "name", "run_id")
 _STATES = ("state", "status")
+_FINISHED = ("finished", "")
+_UNFINISHED = ("crashed", "failed", "killed", "running", "scheduled")
 _BOOKKEEPING = {
     *("notes", "user", "tags", "created", "runtime", "sweep", "group", "job_type", "hostname"),
     *("description", "commit", "github", "gpu_count", "gpu_type", "id", "updated", "end_time"),
@@ -33,7 +36,16 @@ def _keys(grid: Grid) -> list[str]:
 
 
 def is_an_export(grid: Grid) -> bool:
-    return any(sign <= set(_keys(grid)) for sign in _SIGNS)
+    """A table of one's own may have such headers too, but hardly a tracker's states."""
+    keys = _keys(grid)
+    if not any(sign <= set(keys) for sign in _SIGNS):
+        return False
+    states = (_state_of(row, keys) for row in grid.rows[1:] if len(row) == len(keys))
+    return any(state.casefold() in (*_FINISHED, *_UNFINISHED) for state in states)
+
+
+def _state_of(row: list[Cell], keys: list[str]) -> str:
+    return next((row[keys.index(key)].text for key in _STATES if key in keys), "")
 
 
 def is_measured_by_a_tool(grid: Grid) -> bool:
@@ -47,8 +59,8 @@ def as_a_plain_table(grid: Grid, options: TableOptions) -> tuple[Grid, TableOpti
     keys, (header, *rows) = _keys(grid), grid.rows
     runs, remarks = [], []
     for row in (row for row in rows if len(row) == len(header)):
-        state = next((row[keys.index(key)].text for key in _STATES if key in keys), "")
-        if state.casefold() in ("finished", ""):
+        state = _state_of(row, keys)
+        if state.casefold() in _FINISHED:
             runs.append(row)
         else:
             remarks.append(Remark(f'passed over a run whose state is "{state[:30]}"', row[0].place))
@@ -61,18 +73,13 @@ def as_a_plain_table(grid: Grid, options: TableOptions) -> tuple[Grid, TableOpti
     kept = [at for at, cell in enumerate(header) if not _is_bookkeeping(cell.text)]
     measuring = [at for at in kept if _is_a_metric(header[at].text, [run[at] for run in runs])]
     titles = {at: re.sub(r"^(?:metrics|params)\.", "", header[at].text) for at in kept}
-    table = [
-        [
-            header[named[0]]._replace(text="run"),
-            *(header[at]._replace(text=titles[at]) for at in kept),
-        ]
-    ]
+    table = [[header[named[0]], *(header[at]._replace(text=titles[at]) for at in kept)]]
     for run in runs:
         name = next((run[at] for at in named if run[at].text), run[named[0]])
         table.append([name, *(run[at] for at in kept)])
     options = replace(
         options,
-        method_column="run",
+        method_column=header[named[0]].text,
         metric_columns=tuple(titles[at] for at in measuring),
         setting_columns=tuple(titles[at] for at in kept if at not in measuring),
     )
@@ -91,6 +98,6 @@ def _is_a_metric(name: str, cells: list[Cell]) -> bool:
     if not values or not all(map(is_numeric, values)):
         return False
     is_logged = any("." in text and significant_digits(text) >= _MEASURED_DIGITS for text in values)
-    last = re.split(r"[/_. ]", name)[-1]
-    is_named = is_metric(last) and not is_cost(last)
-    return is_named or (is_logged and not re.search(r"(?i)(?:^|[/_.])lr$|rate|decay", name))
+    parts = re.split(r"[/_. ]", name.casefold())
+    is_named = is_metric(parts[-1]) and not is_cost(parts[-1])
+    return is_named or (is_logged and words("hyperparameter").isdisjoint(parts))

@@ -1,0 +1,37 @@
+"""A column's header, made whole by its table's caption and other headers."""
+
+import re
+from collections.abc import Collection
+
+from kg.derive.measures.measure import Datasets
+from kg.lexicon.headings import read
+
+# A part of a table may have a title of its own above its headers: "(b) Various backbones".
+_PANEL = re.compile(r"^\([a-h]\) (?:(?! / ).){8,} / ")
+_AP_M = re.compile(r"\bAP ?(50|75)? ?m ?(50|75|[SML])?$")
+
+
+def as_meant(header: str, others: Collection[str], caption: str, datasets: Datasets) -> str:
+    header = _as_a_mask_metric(_PANEL.sub("", header), others)
+    return _with_the_captions_dataset(header, caption, datasets)
+
+
+def _as_a_mask_metric(header: str, others: Collection[str]) -> str:
+    """APm is that of medium objects beside APs and APl, and of masks beside APb or alone."""
+    if not others or not (found := _AP_M.search(header)):
+        return header
+    beside = {name for other in others for name in read(other).names("metric")}
+    is_a_size = beside & {"APS", "APL"} and "box AP" not in beside and not any(found.groups())
+    threshold = found[1] or found[2] or ""
+    return header if is_a_size else f"{header[: found.start()]}mask AP{threshold}"
+
+
+def _with_the_captions_dataset(header: str, caption: str, datasets: Datasets) -> str:
+    """Under a caption about ImageNet, the header "R" is ImageNet-R and no recall."""
+    if len(header) > 8 or not header[:1].isalpha():
+        return header
+    for name in read(caption, False, datasets.extra).names("dataset"):
+        whole = read(f"{name}-{header}", True, datasets.extra)
+        if len(whole.named) == 1 and not whole.rest and whole.names("dataset") != [name]:
+            return whole.named[0].term.name
+    return header
