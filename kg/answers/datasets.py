@@ -165,8 +165,11 @@ def _others(chosen: Row, rows: Sequence[Row], graph: Graph) -> list[str]:
         if sizes:
             names = _listed(name for name, _ in sizes.most_common())
             said.append(Advice(f" {kind} (", Pointer(Target.OPTION, part), f"): {names}."))
-    is_apart = (row for row in rows if not row["table_of"] and row["task"] != chosen["task"])
-    if tasks := _listed(f'"{row["board"]}"' for row in is_apart):
+    apart = [row for row in rows if not row["table_of"] and row["task"] != chosen["task"]]
+    # A run that has joined this ranking is on no other task, whatever else it measured.
+    members = graph.ask("ranking-members", ranking=chosen["ranking"]) if apart else ()
+    joined = {row["benchmark_iri"] for row in members}
+    if tasks := _listed(f'"{r["board"]}"' for r in apart if r["benchmark_iri"] not in joined):
         said.append(f" Other tasks: {tasks}.")
     measure = [chosen[part] for part in ("metric", "split", "protocol")]
     twins = sum(

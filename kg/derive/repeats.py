@@ -166,11 +166,11 @@ def _two_values(part: RankedMetric) -> Derived:
     for scored in part.scores:
         by_result[scored.entry.result].append(scored)
     for result, scores in by_result.items():
-        if (
-            len(scores) > 1
-            and len({s.cell.text if s.cell.value is None else s.cell.value for s in scores}) > 1
-        ):
-            name, texts = min(s.entry.name for s in scores), [s.cell.text for s in scores]
+        values = {s.cell.text if s.cell.value is None else s.cell.value for s in scores}
+        texts = [one.cell.text for one in scores]
+        # One source may only round what another gives in full.
+        if len(values) > 1 and not all(agree(min(texts), text) for text in texts):
+            name = min(one.entry.name for one in scores)
             message = (
                 f"{name} has both {min(texts)} and {max(texts)} for {part.name} on {part.label}."
             )

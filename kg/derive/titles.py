@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from kg.derive.rule import Derived, Facts, Rule, disagreement, fixes
-from kg.lexicon.methods import spelling
+from kg.lexicon.methods import spelling, title_words
 from kg.lexicon.papers import first_surname, identifiers, is_specific, is_title, title_key
 from kg.mapping.facts import Credit, Fact, Fix, Mention
 
@@ -76,10 +76,16 @@ def derive(paper: str, facts: Facts) -> Derived:
     if not any(fix.value for fix in corrections):
         # Bibliographies misspell titles, and cite a paper's versions under different ones.
         stated = {title_key(m.title) for m in mentions if m.title and not m.is_a_citation}
-        rivals = (min(spellings) for key, spellings in support.items() if key in stated)
-        yield disagreement(paper, paper, "title", rivals)
+        rivals = [min(spellings) for key, spellings in support.items() if key in stated]
+        yield disagreement(paper, paper, "title", (one for one in rivals if _stands(one, title)))
     yield disagreement(paper, paper, "corrected title", (fix.value for fix in corrections))
     yield disagreement(paper, paper, "corrected date", (fix.detail for fix in corrections))
+
+
+def _stands(rival: str, chosen: str | None) -> bool:
+    """A title that shares half its words with the chosen one is only another version's."""
+    ours, theirs = (set(title_words(one)) for one in (chosen or "", rival))
+    return rival == chosen or 2 * len(ours & theirs) < min(len(ours), len(theirs))
 
 
 def _year_of(venue: str | None, mentions: Sequence[Mention]) -> str | None:

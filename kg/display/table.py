@@ -74,8 +74,9 @@ def readable(row: Row) -> Row:
         changed["source"] = f"{row['source']}, {row['also_in']}"
     if row.get("value_text") and (row.get("value") is None or row.get("spread") is not None):
         changed["value"] = row["value_text"]
-    if row.get("scaled_value") not in (None, row.get("value")) and "value" in row:
-        changed["value"] = f"{shown(row['scaled_value'])} (as {shown(changed['value'])})"
+    for name in ("value", "value_a", "value_b"):
+        if name in row and (scaled := row.get(f"scaled_{name}")) not in (None, row[name]):
+            changed[name] = f"{shown(scaled)} (as {shown(changed[name])})"
     return changed
 
 

@@ -56,7 +56,7 @@ def test_it_reads_like_a_linter(run, field_store, tmp_path):
         "  1 unknown: the row cites no paper.",
     ]
     assert result.stderr == (
-        "main.tex:11: The table leaves out stronger results on Top 1 Accuracy: "
+        "main.tex:11: The table leaves out stronger results on Pictures, Top 1 Accuracy: "
         "DeltaNet (84.40%), DeltaNet + Mixing (83.8%).\n"
     )
     rows = json.loads(run("check", "main.tex", "--format", "json", store=field_store).stdout)

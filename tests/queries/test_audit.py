@@ -141,7 +141,7 @@ CASES = [
         "sources-disagree",
         values(1) | {"u.csv": table("M0,2")},
         ("M0", None, "both 1 and 2"),
-        values(1) | {"u.csv": table("M0,1.0")},
+        values(1) | {"u.csv": table("M0,1.04")},
     ),
     (
         "sources-disagree",
