@@ -45,7 +45,7 @@ KINDS = {
     "methods": SourceKind("methods"),
     "lighteval": SourceKind("lighteval", options=("method",), reviewed=True),
     "inspect": SourceKind("inspect_log", options=("method",), reviewed=True),
-    "every-eval-ever": SourceKind("every_eval"),
+    "every-eval-ever": SourceKind("every_eval", options=("method",)),
     "lm-eval": SourceKind("lm_eval", options=("method",), reviewed=True),
     "mteb": SourceKind("mteb", options=("method",), gathers=True),
     "hub-results": SourceKind("hub_results", options=("method",), gathers=True),

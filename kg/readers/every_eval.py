@@ -1,21 +1,17 @@
 """A file of Every Eval Ever: one model's results on a leaderboard such as HELM."""
 
-import re
-
 from kg.errors import InputError
 from kg.lexicon.directions import is_metric
 from kg.parsing import fields, json_stream
 from kg.readers import Opening
-from kg.readers.runs import better, measured
+from kg.readers.runs import better, has_keys, measured
 from kg.records import Benchmark, Document, Input, Metric, Place, Result, Score
 
 _LONGEST_NAME = 4
 
 
 def recognise(opening: Opening) -> bool:
-    head = opening.text
-    is_json = re.match(r"\s*\{", head[:999])
-    return bool(is_json) and all(f'"{key}"' in head for key in ("evaluation_id", "model_info"))
+    return has_keys(opening, "evaluation_id", "model_info")
 
 
 def read(source: Input) -> Document:

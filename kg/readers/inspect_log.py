@@ -5,7 +5,7 @@ import re
 from kg.errors import InputError
 from kg.parsing import fields, json_stream
 from kg.readers import Opening
-from kg.readers.runs import measured, with_shots
+from kg.readers.runs import has_keys, measured, with_shots
 from kg.records import Benchmark, Document, Input, Place, Result, Score
 
 TASK = "Inspect"
@@ -19,8 +19,7 @@ _GENERATION = ("temperature", "top_p", "reasoning_effort", "reasoning_tokens", "
 
 
 def recognise(opening: Opening) -> bool:
-    head = opening.text[:999]
-    return bool(re.match(r'\s*\{\s*"version"\s*:\s*\d+\s*,\s*"status"[^{]*"eval"\s*:', head))
+    return has_keys(opening, "version", "status", "eval", "task")
 
 
 def read(source: Input) -> Document:

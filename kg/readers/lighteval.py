@@ -1,12 +1,10 @@
 """A results file of lighteval."""
 
-import re
-
 from kg.errors import InputError
 from kg.lexicon import catalogue
 from kg.parsing import fields, json_stream
 from kg.readers import Opening
-from kg.readers.runs import better, measured, with_shots
+from kg.readers.runs import better, has_keys, measured, with_shots
 from kg.records import Benchmark, Document, Input, Metric, Place, Result, Score
 
 TASK = "lighteval"
@@ -18,7 +16,7 @@ _NEARLY = 0.9
 
 
 def recognise(opening: Opening) -> bool:
-    return bool(re.match(r'\s*\{\s*"config_general"\s*:', opening.text[:999]))
+    return has_keys(opening, "config_general")
 
 
 def read(source: Input) -> Document:

@@ -1,8 +1,17 @@
 """What the readers of evaluation tools share: a value with its error, and a task's name."""
 
+import re
+
 from kg.parsing import fields
 from kg.parsing.values import parse_value
+from kg.readers import Opening
 from kg.records import Direction, Value
+
+
+def has_keys(opening: Opening, *keys: str) -> bool:
+    """Whether a file opens as a JSON object that has these keys, in any order and at any depth."""
+    is_an_object = re.match(r"\s*\{", opening.text[:999])
+    return bool(is_an_object) and all(re.search(rf'"{key}"\s*:', opening.text) for key in keys)
 
 
 def measured(number: object, error: object = None) -> Value | None:

@@ -92,7 +92,7 @@ def _has_named_columns(head: str, options: TableOptions) -> bool:
 def _is_a_trackers(head: str) -> bool:
     first = head.partition("\n")[0][:100_000]
     with suppress(InputError):
-        return "run" in first.casefold() and trackers.is_an_export(separated.grid_of(first))
+        return "run" in first.casefold() and trackers.header_at(separated.grid_of(first)) == 0
     return False
 
 

@@ -117,6 +117,7 @@ def test_a_leaderboards_own_selection_of_a_dataset_stays_apart(build):
     assert rows[0]["dataset"] == "GPQA" and rows[1]["dataset"] != "MMLU"
 
 
+@pytest.mark.parametrize("title", ["", "My runs\n\n"])
 @pytest.mark.parametrize("separator", [",", ";", "\t"])
 @pytest.mark.parametrize(
     "lines",
@@ -140,8 +141,8 @@ def test_a_leaderboards_own_selection_of_a_dataset_stays_apart(build):
     ],
     ids=["Weights & Biases", "MLflow's API", "MLflow's page"],
 )
-def test_a_trackers_export(build, lines, separator):
-    rows = build({"runs.csv": "\n".join(lines).replace(",", separator)}).query("results")
+def test_a_trackers_export(build, lines, separator, title):
+    rows = build({"runs.csv": title + "\n".join(lines).replace(",", separator)}).query("results")
     assert pick(rows, "method metric value configuration attribution") == [
         ("egret", "test_acc", 0.91, '{"depth": "12"}', "zoo"),
         ("stork", "test_acc", 0.87, '{"depth": "24"}', "zoo"),

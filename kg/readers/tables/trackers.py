@@ -9,7 +9,7 @@ from kg.parsing.grid import Cell, Grid, column_key, is_numeric
 from kg.parsing.precision import significant_digits
 from kg.records import Remark, TableOptions
 
-_NAMES = ("tags.mlflow.runname", "run_name", "name", "run_id")
+_NAMES = ("tags.mlflow.runname", "tags.mlflow.run_name", "run_name", "name", "run_id")
 _STATES = ("state", "status")
 _FINISHED = ("finished", "")
 _UNFINISHED = ("crashed", "failed", "killed", "running", "scheduled")
@@ -29,18 +29,25 @@ _SIGNS = (
 _TIMM = {"model", "img_size", "crop_pct", "interpolation"}
 # A logged value has many digits, where a chosen one is round.
 _MEASURED_DIGITS = 5
+_HEADER_WITHIN = 10
 
 
-def _keys(grid: Grid) -> list[str]:
-    return [column_key(cell.text) for cell in grid.rows[0]] if grid.rows else []
+def _keys(row: list[Cell]) -> list[str]:
+    return [column_key(cell.text) for cell in row]
 
 
-def is_an_export(grid: Grid) -> bool:
+def header_at(grid: Grid) -> int | None:
+    """Which row has the headers of a tracker's export. Someone may have typed a title above it."""
+    opening = enumerate(map(_keys, grid.rows[:_HEADER_WITHIN]))
+    return next((at for at, keys in opening if any(sign <= {*keys} for sign in _SIGNS)), None)
+
+
+def _is_an_export(grid: Grid) -> bool:
     """A table of one's own may have such headers too, but hardly a tracker's states."""
-    keys = _keys(grid)
-    if not any(sign <= set(keys) for sign in _SIGNS):
+    if (top := header_at(grid)) is None:
         return False
-    states = (_state_of(row, keys) for row in grid.rows[1:] if len(row) == len(keys))
+    keys = _keys(grid.rows[top])
+    states = (_state_of(row, keys) for row in grid.rows[top + 1 :] if len(row) == len(keys))
     return any(state.casefold() in (*_FINISHED, *_UNFINISHED) for state in states)
 
 
@@ -49,14 +56,15 @@ def _state_of(row: list[Cell], keys: list[str]) -> str:
 
 
 def is_measured_by_a_tool(grid: Grid) -> bool:
-    return is_an_export(grid) or set(_keys(grid)) >= _TIMM
+    return _is_an_export(grid) or any({*_keys(row)} >= _TIMM for row in grid.rows[:1])
 
 
 def as_a_plain_table(grid: Grid, options: TableOptions) -> tuple[Grid, TableOptions]:
     """The finished runs without their bookkeeping, and the options that say what each column is."""
-    if options.method_column or options.metric_columns or not is_an_export(grid):
+    if options.method_column or options.metric_columns or not _is_an_export(grid):
         return grid, options
-    keys, (header, *rows) = _keys(grid), grid.rows
+    header, *rows = grid.rows[header_at(grid) :]
+    keys = _keys(header)
     runs, remarks = [], []
     for row in (row for row in rows if len(row) == len(header)):
         state = _state_of(row, keys)
@@ -72,7 +80,7 @@ def as_a_plain_table(grid: Grid, options: TableOptions) -> tuple[Grid, TableOpti
     named = [keys.index(key) for key in _NAMES if key in keys]
     kept = [at for at, cell in enumerate(header) if not _is_bookkeeping(cell.text)]
     measuring = [at for at in kept if _is_a_metric(header[at].text, [run[at] for run in runs])]
-    titles = {at: re.sub(r"^(?:metrics|params)\.", "", header[at].text) for at in kept}
+    titles = {at: re.sub(r"(?i)^(?:metrics|params)\.", "", header[at].text) for at in kept}
     table = [[header[named[0]], *(header[at]._replace(text=titles[at]) for at in kept)]]
     for run in runs:
         name = next((run[at] for at in named if run[at].text), run[named[0]])
@@ -87,13 +95,13 @@ def as_a_plain_table(grid: Grid, options: TableOptions) -> tuple[Grid, TableOpti
 
 
 def _is_bookkeeping(name: str) -> bool:
-    return not name or column_key(name) in _BOOKKEEPING or name.startswith(("_", "tags."))
+    return not name or column_key(name) in _BOOKKEEPING or name.lower().startswith(("_", "tags."))
 
 
 def _is_a_metric(name: str, cells: list[Cell]) -> bool:
     """MLflow's API says which columns are metrics. Elsewhere their names and values must."""
-    if name.startswith(("metrics.", "params.")):
-        return name.startswith("metrics.")
+    if name.lower().startswith(("metrics.", "params.")):
+        return name.lower().startswith("metrics.")
     values = [cell.text for cell in cells if cell.text not in ("", "-")]
     if not values or not all(map(is_numeric, values)):
         return False
