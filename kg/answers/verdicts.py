@@ -29,8 +29,10 @@ _PROTOCOL = re.compile(
     r"|pre.?train|fine.?tun|distill|ablation|re.?implement|reproduc|our (?:run|impl)|\w+.shot"
 )
 _RERUN = re.compile(
-    r"re-?impl|repro(?:duc|\b)|re-?(?:ran|run|train|evaluat)|our (?:own )?(?:runs?|impl|eval)"
+    r"\b(?:re-?impl|repro(?:duc|\b)|re-?(?:ran|run|train|evaluat)"
+    r"|our (?:own )?(?:runs?|impl|eval))"
 )
+_CONTRAST = re.compile(r"; |,? (?:while|whereas) ")
 _PROTOCOL_SETTING = re.compile(r"crop|\bres\b|resol|(?:image|img|input|test).?size|data|shot|train")
 
 
@@ -228,7 +230,8 @@ class _Peers:
         row = " ".join((one.result.method, *map(" ".join, one.result.settings)))
         if _RERUN.search(row.casefold()):
             return True
-        said = " ".join(s for s in sentences_in(self.caption) if _RERUN.search(s.casefold()))
+        clauses = (c for one in sentences_in(self.caption) for c in _CONTRAST.split(one))
+        said = " ".join(clause for clause in clauses if _RERUN.search(clause.casefold()))
         if not said:
             return False
         if self.has_notes:

@@ -71,6 +71,13 @@ def test_a_name_that_others_cite_one_paper_for_should_cite_that(build, tmp_path)
     ]
 
 
+@pytest.mark.parametrize(
+    "said", ["Pre-training matters.", "Marten is re-run, while Otter is as reported."]
+)
+def test_only_a_row_that_was_run_again_is_excused(check, said):
+    assert check(SLIP, *RIGHT, caption=f"Zero-shot accuracy. {said}")[0]["verdict"] == "differs"
+
+
 def test_a_rerun_is_no_slip(check):
     rows = check(SLIP, *RIGHT, caption="Zero-shot accuracy. We reran every baseline.")
     assert pick(rows[:1], "verdict reason") == [
