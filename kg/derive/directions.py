@@ -10,6 +10,7 @@ from kg.derive.rule import Derived, Facts, disagreement, finding, fixes, least
 from kg.identity import name_key
 from kg.lexicon import catalogue
 from kg.lexicon.directions import direction_of, stated_direction, usual_direction
+from kg.lexicon.headings import read
 from kg.mapping.facts import Fix
 
 _FORGETTING = re.compile(r"forg[eo]t|unlearn|memori[sz]|verbmem|\bd_?f\b")
@@ -107,7 +108,9 @@ def _doubts(
     if named and usual and named != usual:
         said = f"is marked {named}-is-better, but such a metric is usually {usual}-is-better."
         yield said, usual, None
-    if named and not declared and any(c.by_order == _OPPOSITE[named] for c in part.columns):
+    # An accuracy may be headed "Error" by mistake, but rows out of order say nothing against F1.
+    is_open = not declared and set(read(part.name).names("metric")) <= {"accuracy", "error"}
+    if named and is_open and any(c.by_order == _OPPOSITE[named] for c in part.columns):
         first = "highest" if named == "lower" else "lowest"
         said = f"lists its {first} value first, but its name, which is used, suggests {named}."
         yield said, named, None

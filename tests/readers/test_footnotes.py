@@ -60,3 +60,14 @@ def test_whole_numbers_in_pairs_under_a_dataset_are_scores(build):
         build, "Results.", "Model & MNLI & RTE", "Egret & 84/81 & 69", "Stork & 74/75 & 63"
     )
     assert pick(found, "value") == [63, 69, 74, 75, 81, 84]
+
+
+def test_a_pair_under_one_metric_is_not_split_between_two(build):
+    caption = "The top-1 and top-5 error on ImageNet, with single-crop / 10-crop testing."
+    found = results(build, caption, "Model & top-1 & top-5", "Egret & 25.1 / 23.2 & 7.3 / 6.4")
+    assert pick(found, "metric") == [
+        "top-5 / 10-crop",
+        "top-5 / single-crop",
+        "top-1 / 10-crop",
+        "top-1 / single-crop",
+    ]

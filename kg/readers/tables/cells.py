@@ -79,7 +79,9 @@ def _names(metric: str, count: int, caption: str) -> list[str]:
         return [steps[0], metric]
     if count == 2:
         pairs = re.findall(r"([\w-]+)(?: ?/ ?| and )(?=([\w-]+))", f"{metric} {caption[:200]}")
-        if pair := next((pair for pair in pairs if all(map(is_metric, pair))), None):
+        pairs = [pair for pair in pairs if all(map(is_metric, pair))]
+        # A column that is headed by one of two metrics does not hold both.
+        if pair := next((p for p in pairs if sum(name in metric for name in p) != 1), None):
             rest = [step for step in steps if step.split(" ")[0] not in pair]
             return [" / ".join((*rest, name)) for name in pair]
         # A caption may say "single-crop / 10-crop", or "dev/test".
