@@ -1,6 +1,6 @@
 """Where a draft's own number would stand on a ranking, and what stronger results it leaves out."""
 
-from kg.derive.scales import factor_onto
+from kg.derive.scales import factor_onto, rescaled_by
 from kg.lexicon.directions import is_cost
 from kg.lexicon.methods import parse, points_nowhere, spelling
 from kg.lexicon.papers import month_of
@@ -25,7 +25,7 @@ def to_be_ranked(ranking: list[Row], table: Benchmark, score: Score) -> float | 
     ours = [one.value.number for one in scores if one.value.number is not None]
     theirs = [row["scaled_value"] for row in ranking]
     factor = factor_onto(ours, theirs, ranking[0]["direction"] == "lower")
-    return None if factor is None else float(f"{(score.value.number or 0) * factor:.12g}")
+    return None if factor is None else rescaled_by(score.value.number or 0, factor)
 
 
 def rank_of(ranking: list[Row], value: float) -> Row:

@@ -96,6 +96,11 @@ def _disagreements(
         yield disagreement(part.metric, part.name, "declared direction", terms, file=part.file)
 
 
+def _may_be_misnamed(metric: str) -> bool:
+    """An accuracy may be headed "Error" by mistake, but rows out of order say nothing of F1."""
+    return set(read(metric).names("metric")) <= {"accuracy", "error"}
+
+
 def _doubts(
     part: RankedMetric, direction: Direction, facts: Facts
 ) -> Iterator[tuple[str, str, str | None]]:
@@ -108,9 +113,8 @@ def _doubts(
     if named and usual and named != usual:
         said = f"is marked {named}-is-better, but such a metric is usually {usual}-is-better."
         yield said, usual, None
-    # An accuracy may be headed "Error" by mistake, but rows out of order say nothing against F1.
-    is_open = not declared and set(read(part.name).names("metric")) <= {"accuracy", "error"}
-    if named and is_open and any(c.by_order == _OPPOSITE[named] for c in part.columns):
+    is_out_of_order = named and any(c.by_order == _OPPOSITE[named] for c in part.columns)
+    if named and is_out_of_order and not declared and _may_be_misnamed(part.name):
         first = "highest" if named == "lower" else "lowest"
         said = f"lists its {first} value first, but its name, which is used, suggests {named}."
         yield said, named, None

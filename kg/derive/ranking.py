@@ -103,13 +103,15 @@ def rankings_of(facts: Facts, key: str) -> Iterator[Ranking]:
         name = lead.name or label_of(facts, lead.board)
         # A paper's header may give only the dataset or the shots, and its caption the metric.
         is_in_a_paper = any(one.listing.kind == "paper" for one in parts[0].scores[:1])
-        # A paper's header may name its dataset beside the metric, or leave the metric out.
-        kinds = {one.term.kind for one in read(parts[0].name).named}
-        is_unsaid = (
-            is_in_a_paper and lead.is_placed and ("metric" not in kinds or "dataset" in kinds)
-        )
+        is_unsaid = is_in_a_paper and lead.is_placed and not _is_a_metrics_name(parts[0].name)
         metric_name = ((lead.name or is_unsaid) and measure.metric) or parts[0].name
         yield Ranking(iri, lead.board, name, metric_name, measure, parts)
+
+
+def _is_a_metrics_name(header: str) -> bool:
+    """A paper's header may name its dataset beside the metric, or leave the metric out."""
+    reading = read(header)
+    return bool(reading.of("metric")) and not reading.of("dataset")
 
 
 def _in_common(measures: list[Measure]) -> Measure:

@@ -166,6 +166,8 @@ def _two_values(part: RankedMetric) -> Derived:
     for scored in part.scores:
         by_result[scored.entry.result].append(scored)
     for result, scores in by_result.items():
+        if len(scores) < 2:
+            continue
         values = {s.cell.text if s.cell.value is None else s.cell.value for s in scores}
         texts = [one.cell.text for one in scores]
         # One source may only round what another gives in full.

@@ -44,11 +44,16 @@ def scaled(ranking: Ranking) -> dict[str, float]:
     else:
         return {}
     return {
-        one.cell.score: float(f"{(one.cell.value or 0) * factor:.12g}")
+        one.cell.score: rescaled_by(one.cell.value or 0, factor)
         for (_, scores), factor in zip(columns.values(), factors, strict=True)
         if factor != 1
         for one in scores
     }
+
+
+def rescaled_by(value: float, factor: float) -> float:
+    """Without the noise that multiplying leaves in the last digits."""
+    return float(f"{value * factor:.12g}")
 
 
 def _values(scores: list[Scored]) -> list[float]:
@@ -81,13 +86,13 @@ def _share_factors(
 ) -> list[float]:
     """Fractions become percentages. An error of 0.4 may be either, unless its tool is known."""
     large = [value for _, scores in columns for value in _values(scores) if value > 1]
+    by_column = not is_an_error and _are_percentages(large)
     factors: list[float] = []
     for part, scores in columns:
         says_percent = "%" in part.name or any("%" in one.cell.text for one in scores)
         says_percent = says_percent or any("%" in (column.unit or "") for column in part.columns)
         is_small = _are_fractions(_values(scores)) and not says_percent
         by_tool = scores[0].listing.kind in _IN_FRACTIONS
-        by_column = not is_an_error and _are_percentages(large)
         factors.append(100 if large and is_small and (by_tool or by_column) else 1)
     return factors
 

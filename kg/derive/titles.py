@@ -84,8 +84,10 @@ def derive(paper: str, facts: Facts) -> Derived:
 
 def _stands(rival: str, chosen: str | None) -> bool:
     """A title that shares half its words with the chosen one is only another version's."""
+    if rival == chosen:
+        return True
     ours, theirs = (set(title_words(one)) for one in (chosen or "", rival))
-    return rival == chosen or 2 * len(ours & theirs) < min(len(ours), len(theirs))
+    return 2 * len(ours & theirs) < min(len(ours), len(theirs))
 
 
 def _year_of(venue: str | None, mentions: Sequence[Mention]) -> str | None:

@@ -30,6 +30,11 @@ class Dataset(NamedTuple):
     subsets: tuple[tuple[str, ...], ...] = ()
     plain_protocol: str | None = None
 
+    @property
+    def is_a_suite(self) -> bool:
+        """Whether it is scored as a mean over its tasks, as GLUE is."""
+        return self.metrics[:1] == ("score",)
+
 
 class KnownMetric(NamedTuple):
     """`kind` is "share" for what lies between 0 and 1 or 100, "cost" for size and speed, or "".

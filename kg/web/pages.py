@@ -132,9 +132,10 @@ def audit(served: ServedGraph, asked: PageRequest) -> Reply:
 
 def _metric_of(served: ServedGraph, subject: str | None) -> str | None:
     """The metric that a finding is about, if its subject is a metric or a score."""
-    if subject and kind_of(served, subject) == "Score":
+    kind = kind_of(served, subject) if subject else None
+    if subject and kind == "Score":
         return properties_of(served, subject)["metric"][0]
-    return subject if subject and kind_of(served, subject) == "Metric" else None
+    return subject if kind == "Metric" else None
 
 
 def query(served: ServedGraph, asked: PageRequest) -> Reply:

@@ -358,7 +358,7 @@ def _with_a_count_of_tries(
 def _left_over(rest: list[Word], header: str, dataset: str | None, datasets: Datasets) -> str:
     """The header's words that no clue explains. An average is of a dataset only if it has parts."""
     known = datasets.get(dataset or "")
-    is_whole = known and (known.subsets or known.metrics[:1] == ("score",))
+    is_whole = known and (known.subsets or known.is_a_suite)
     is_of_runs = any(one.term.kind in ("metric", "dataset") for one in read(header).named)
     harmless = words("filler") | {"%", "@"} | (words("whole") if is_whole or is_of_runs else set())
     left = [word for word in rest if word.key not in harmless]

@@ -51,7 +51,7 @@ def for_the_rest(sentence: str, dataset: str | None, datasets: Datasets) -> str:
     found = _THE_REST.search(sentence)
     if not found or not dataset or not read(sentence, False, datasets.extra).of("dataset"):
         return sentence
-    is_a_suite = (known := datasets.get(dataset)) and known.metrics[:1] == ("score",)
+    is_a_suite = (known := datasets.get(dataset)) and known.is_a_suite
     return (
         sentence[: found.start()] if is_a_suite or names(sentence, dataset, datasets) else found[1]
     )
@@ -156,7 +156,7 @@ def is_about_another(sentence: str, dataset: str | None, datasets: Datasets) -> 
     tested = (
         datasets.get(one.term.name) for one in tested_on(read(sentence, False, datasets.extra))
     )
-    others = [one for one in tested if one and one.metrics[:1] != ("score",)]
+    others = [one for one in tested if one and not one.is_a_suite]
     return bool(dataset and others) and not names(sentence, dataset or "", datasets)
 
 

@@ -268,9 +268,7 @@ def _that_fit_together(clues: Sequence[Clue], metric: str) -> list[Clue]:
             return False
         if clue.part == "probe":
             return is_no_probe
-        if clue.value == "0-shot":
-            return "probe" in in_the_table
-        return clue.value == "few-labels" and "probe" in in_the_table
+        return clue.value in ("0-shot", "few-labels") and "probe" in in_the_table
 
     return [clue for clue in clues if not is_ruled_out(clue)]
 

@@ -20,7 +20,7 @@ _RAISED = re.compile(
 )
 _BORNE = re.compile(r"[†‡]|(?<=[\w)$])(?<!multirow)(?<!space)\*")
 _ENDS_A_NOTE = re.compile(r"\\(?:label|item|begin|end|vspace|centering)(?![a-z])|\\\\")
-_MOST_NOTES, _LONGEST_NOTE = 50, 300
+_MOST_NOTES, _LONGEST_PIECE = 50, 900
 
 
 def _as_signs(source: str) -> str:
@@ -54,7 +54,7 @@ def explained_in(source: str) -> dict[str, str]:
     said: dict[str, str] = {}
     for piece in _ENDS_A_NOTE.split(source)[:_MOST_NOTES]:
         if first := re.search(rf"(?<![A-Za-z\d])[{SIGNS}]", piece):
-            words = piece[first.start() :][: len(SIGNS) * _LONGEST_NOTE]
+            words = piece[first.start() :][:_LONGEST_PIECE]
             said |= {s: note for s, note in notes_in(plain(words).text).items() if s not in said}
     return said
 

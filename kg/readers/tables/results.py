@@ -273,9 +273,11 @@ class TableReader:
 
     def _parts(self, row: list[Cell], column: Column, metric: str) -> Iterator[tuple[str, str]]:
         cell = row[column.index]
+        parts = parts_of(cell.text, metric, self.caption)
+        if not self.notes:
+            return parts
         above = [line[column.index] for line in self.header if column.index < len(line)]
-        for name, text in parts_of(cell.text, metric, self.caption):
-            yield noted_metric(name, (*above, cell), self.notes) if self.notes else name, text
+        return ((noted_metric(name, (*above, cell), self.notes), text) for name, text in parts)
 
     def _settings(self, row: list[Cell]) -> dict[str, str]:
         naming = (row[self.roles[role].index] for role in _NAMING if role in self.roles)
