@@ -74,6 +74,7 @@ class Score:
     metric: str
     value: Value
     place: Place
+    is_bold: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +133,7 @@ class Metric:
     by_order: Direction | None = None
     url: str | None = None
     identifier: str | None = None
+    by_bold: Direction | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,6 +46,7 @@ def effective(ranking: Ranking, facts: Facts) -> Direction:
         ("inferred-from-order", {column.by_order for column in columns}),
         ("inferred-from-name", {stated_direction(ranking.parts[0].name)} if is_alone else set()),
         ("inferred-from-measure", {known.better if known else direction_of(metric)}),
+        ("inferred-from-bold", {column.by_bold for column in columns}),
         ("inferred-from-name", {direction_of(part.name) for part in in_papers}),
     ):
         if ways := claims - {None}:

@@ -48,6 +48,7 @@ class ListedMetric(Fact, frozen=True):
     declared: str | None = None
     by_order: str | None = None
     identifier: str | None = None
+    by_bold: str | None = None
 
 
 class Around(Fact, frozen=True):

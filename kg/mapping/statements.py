@@ -254,9 +254,10 @@ class _Mapper:
                 metricPage=link(metric.url),
                 declaredDirection=DIRECTIONS.get(metric.declared or ""),
                 orderDirection=DIRECTIONS.get(metric.by_order or ""),
+                boldDirection=DIRECTIONS.get(metric.by_bold or ""),
             )
             said = (metric.unit, metric.declared, metric.by_order, metric.identifier)
-            columns.append(ListedMetric(node, metric.name, *said))
+            columns.append(ListedMetric(node, metric.name, *said, metric.by_bold))
         used = {score.metric for result in benchmark.results for score in result.scores}
         for name in sorted(used - {metric.name for metric in benchmark.metrics}):
             columns.append(ListedMetric(nodes.metric(iri, name)[0], name))

@@ -35,6 +35,7 @@ class Cell(NamedTuple):
     is_under_rule: bool = False
     cites_the_name: bool = True
     signs: str = ""
+    is_bold: bool = False
 
 
 @dataclass(frozen=True, slots=True)

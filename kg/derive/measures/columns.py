@@ -19,6 +19,7 @@ from kg.derive.measures.weighing import weigh
 from kg.derive.roles import role_of_result
 from kg.derive.rule import Derived, Facts, Rule, fixes
 from kg.identity import name_key
+from kg.lexicon.directions import stated_direction
 from kg.lexicon.headings import read
 from kg.lexicon.notes import without_notes
 from kg.mapping.facts import CATALOGUE, ListedResult, ListedScore, Listing, NewDataset, Said
@@ -68,6 +69,7 @@ class _Table:
         listings = [one for member in members for one in facts(Listing, member.benchmark)]
         own = facts(Listing, board)
         self.names = {column.metric: column.name for one in listings for column in one.columns}
+        self.by_bold = {column.metric: column.by_bold for one in own for column in one.columns}
         self.first = next((column.metric for one in own for column in one.columns), None)
         self.scores: dict[str, dict[str, tuple[ListedResult, ListedScore]]] = defaultdict(dict)
         self.kept_whole: set[str] = set()
@@ -155,6 +157,7 @@ class _Table:
                 heading=" / ".join((*(value for _, value in qualifiers), header)),
                 has_a_twin=self.headers[header] > 1,
                 conditions="; ".join(read(header).names("condition")),
+                better=stated_direction(header) or self.by_bold.get(shares[0].metric),
             )
 
     def _is_a_board_of_its_own(self) -> bool:

@@ -160,10 +160,8 @@ def _metric(column: ScoreColumn, clues: Sequence[Clue], known: Dataset | None) -
         Clue("metric", _metric_meant(c.value, column, clues, known), c.source, c.weight)
         for c in kept
     ]
-    named = [
-        clue for clue in named if clue.source in _IN_THE_TABLE or _could_be(clue.value, column)
-    ]
-    if known and known.metrics and _could_be(known.metrics[0], column, known):
+    named = [clue for clue in named if clue.source in _IN_THE_TABLE or _fits(clue.value, column)]
+    if known and known.metrics and _fits(known.metrics[0], column, known):
         usual = _metric_meant(known.metrics[0], column, clues, known, is_usual=True)
         named.append(Clue("metric", usual, "usual"))
         named = [
@@ -211,11 +209,20 @@ def _accuracy_or_error(name: str, column: ScoreColumn, clues: Sequence[Clue]) ->
         clue for clue in clues if clue.part == "metric" and clue.source in (*_NEAR, "baselines")
     ]
     said = {clue.value.rpartition(" ")[2] for clue in near} & {"accuracy", "error"}
-    if len(said) != 1 and column.span:
+    if len(said) != 1 and column.better:
+        said = {"accuracy" if column.better == "higher" else "error"}
+    elif len(said) != 1 and column.span:
         middle = column.span[1] * (100 if column.span[2] <= 1 else 1)
         said = {"accuracy"} if middle > 45 or column.kind != "paper" else set()
     prefix = "top-5 " if name == "top-5" else ""
     return prefix + min(said) if len(said) == 1 else name
+
+
+def _fits(name: str, column: ScoreColumn, usual_on: Dataset | None = None) -> bool:
+    """A column whose lowest number is in bold holds no accuracies, whatever is said around it."""
+    metric = catalogue.metric_named(name)
+    is_opposed = metric and metric.better and column.better and metric.better != column.better
+    return not is_opposed and _could_be(name, column, usual_on)
 
 
 def _could_be(name: str, column: ScoreColumn, usual_on: Dataset | None = None) -> bool:

@@ -41,6 +41,7 @@ _RULE = re.compile(
 )
 _RUNNING = re.compile(r"\\end(firsthead|head|foot|lastfoot)(?![a-z])")
 _NOT_CELLS = re.compile(r"(?s)\\CodeBefore.*?\\Body|\\CodeAfter.*")
+_BOLD = re.compile(r"\\(?:textbf|bf|bfseries|mathbf|bm|boldsymbol|boldmath|pmb)(?![A-Za-z])")
 _MOST_SPANNED = 200
 _MOST_MENDED = 5
 
@@ -204,7 +205,8 @@ class _TabularReader:
             noted = (self.notes.get(mark) for mark in MARK.findall(source))
             _, cites, cites_the_name = next(filter(None, noted), Text(""))
         text = with_uncertainty(text) if is_siunitx else text
-        return Cell(text, place, (), cites, self.is_ruled, cites_the_name, signs_in(source))
+        signs, is_bold = signs_in(source), bool(_BOLD.search(source))
+        return Cell(text, place, (), cites, self.is_ruled, cites_the_name, signs, is_bold)
 
     def spread(self) -> None:
         """Put each spanning cell at every place that it covers."""

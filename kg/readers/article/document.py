@@ -13,6 +13,7 @@ from kg.lexicon.papers import first_surname, table_title
 from kg.parsing.article import CITATION, Article
 from kg.parsing.grid import CITED_WORK, Grid
 from kg.prose import some
+from kg.readers.article.bold import directions_by_bold
 from kg.readers.article.cited import cited_in
 from kg.readers.article.coined import coined_in, known_from
 from kg.readers.article.wording import Wording
@@ -125,11 +126,15 @@ class _Tables:
             part = seen[name] if sharing[name] > 1 else None
             metrics = {m.name: m for line in lines for m in line.metrics}
             used = dict.fromkeys(score.metric for row in results for score in row.scores)
+            by_bold = directions_by_bold(results)
             yield Benchmark(
                 task=None,
                 dataset=None,
                 results=results,
-                metrics=tuple(metrics.get(one) or Metric(one) for one in used),
+                metrics=tuple(
+                    replace(metrics.get(one) or Metric(one), by_bold=by_bold.get(one))
+                    for one in used
+                ),
                 iri=mint("benchmark", name, self.iri, "table", str(seen[name])),
                 title=table_title(self.article.title, grid.number, part, caption),
                 description=grid.caption,

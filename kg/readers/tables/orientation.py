@@ -99,6 +99,9 @@ def has_a_method_a_column(block: Block, known: Known) -> bool:
         return across.measures < 0.5 and len(columns) > 1
     if down.has_own and down.measures < 0.5 and not (across.has_own and down.backbones > 0.6):
         return False
+    heads_cases = any(corner.partition("_")[0] in words("case-column") for corner in corners)
+    if across.has_own and not down.has_own and _rows_are_no_methods(across, down, heads_cases):
+        return True
     compares = across.has_own or across.methods >= 0.3
     if across.measures > 0.3 and across.methods < 0.6:
         return False
@@ -110,9 +113,16 @@ def has_a_method_a_column(block: Block, known: Known) -> bool:
         return compares
     if corners & words("method-column") or down.methods >= 0.5:
         return False
-    if any(corner.partition("_")[0] in words("case-column") for corner in corners):
+    if heads_cases:
         return compares or not _has_a_scale_a_column(body)
     return compares or _has_a_scale_a_row(body)
+
+
+def _rows_are_no_methods(across: _Axis, down: _Axis, heads_cases: bool) -> bool:
+    """Papers cite datasets and metrics too, and "Method" in the corner may head the top row."""
+    if heads_cases or down.measures >= 0.8:
+        return across.methods >= 0.3
+    return not down.methods and not down.backbones and across.measures < 0.3
 
 
 def _has_a_scale_a_row(body: list[Row]) -> bool:

@@ -250,7 +250,7 @@ class TableReader:
 
     def _result(self, row: list[Cell], metrics: tuple[Metric, ...], place: Place) -> Result:
         scores = [
-            Score(name, value, row[column.index].place)
+            Score(name, value, row[column.index].place, row[column.index].is_bold)
             for column, metric in zip(self.values, metrics, strict=True)
             for name, text in self._parts(row, column, metric.name)
             if (value := self._value(text, row, column, name))
