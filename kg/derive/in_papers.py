@@ -23,7 +23,16 @@ from kg.derive.votes import (
 )
 from kg.identity import name_key
 from kg.lexicon import words
-from kg.lexicon.methods import is_backbone, is_coinage, key_of, keys_within, parse, stems, tokens
+from kg.lexicon.methods import (
+    is_backbone,
+    is_coinage,
+    is_common,
+    key_of,
+    keys_within,
+    parse,
+    stems,
+    tokens,
+)
 from kg.mapping.facts import Fact, Said, Use
 
 # A name this short has namesakes in most fields.
@@ -87,7 +96,7 @@ def _keys(written: str) -> Iterator[str]:
         yield from (stem.key for stem in stems(added[-1]) if not stem.loose)
         if "+" in written or is_coinage("".join(added[-1])):
             return
-    elif "+" in written.rstrip("+") and "(" not in written and added:
+    elif "+" in written.rstrip("+") and "(" not in written and not all(map(is_common, added)):
         return
     yield from (stem.key for stem in name.stems if stem.key != name.key)
     # What follows a name in lower case or figures is a detail of the run: "MADE 2hl".

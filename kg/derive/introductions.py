@@ -176,13 +176,20 @@ class _Reading:
         }
         self.is_comparing = not words("comparing").isdisjoint(self.title)
         names = [parse(name) for name in sorted({credit.name for credit in rows})]
-        self.families = Counter(name.family for name in names)
+        self._every_family = {name.family for name in names}
+        self.families = Counter(map(self._family_of, names))
         self.sharing: dict[str, int] = defaultdict(int)
         for name in names:
             for word in {word.casefold() for part in (name.head, *name.parts) for word in part}:
                 self.sharing[word] += 1
         self._by_title = cache(self._read_title)
-        self.presented = {n.family for n in names if self._by_title(n)[0] >= Strength.IN_TITLE}
+        in_the_title = (name for name in names if self._by_title(name)[0] >= Strength.IN_TITLE)
+        self.presented = set(map(self._family_of, in_the_title))
+
+    def _family_of(self, name: Name) -> str:
+        """Beside a paper's row "MEGNet", its row "MEGNet-Full" is of that family."""
+        starts = (name.family[:end] for end in range(2, len(name.family)))
+        return next((start for start in starts if start in self._every_family), name.family)
 
     def strength_of(self, credit: Credit) -> tuple[Strength, str | None, str | None]:
         """The sign, the stem that the paper may claim, and the words that it abbreviates."""
@@ -236,7 +243,7 @@ class _Reading:
             return False
         if all(map(is_common, (name.head, *name.parts))):
             return False
-        total, family = self.families.total(), name.family
+        total, family = self.families.total(), self._family_of(name)
         if len(self.families) == 1:
             return not self.is_comparing or bool(name.parts) or len(name.head) > 1
         if self.is_comparing:

@@ -210,6 +210,14 @@ def _tasks() -> dict[str, Task]:
     }
 
 
+def tasks_in(title: str) -> list[Task]:
+    """
+    >>> [task.name for task in tasks_in("Simple Baselines for Human Pose Estimation")]
+    ['Pose Estimation']
+    """
+    return [task for key, task in _tasks().items() if key in phrase_key(title) and len(key) > 3]
+
+
 def task_named(name: str) -> Task:
     return _tasks().get(phrase_key(name)) or Task(name)
 

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from kg.identity import name_key
-from kg.lexicon import table, words
+from kg.lexicon import catalogue, table, words
 from kg.vocab import Direction
 
 _DIRECTIONS: dict[str, Direction] = {"higher": "higher", "lower": "lower"}
@@ -107,5 +107,15 @@ def is_cost(metric: str) -> bool:
     """Whether it measures a model's size or speed, and not how well it does."""
     key = _plain(metric)
     is_rate = re.search(r"/ ?s(?:ec)?\b|mult.adds", key)
-    has_word = not words("cost").isdisjoint(re.findall(r"[a-z]+", key))
+    has_word = _has_a_word_of_cost(key) and not _names_a_dataset_with_one(metric)
     return counts_parameters(metric) or has_word or bool(is_rate)
+
+
+def _has_a_word_of_cost(text: str) -> bool:
+    return not words("cost").isdisjoint(re.findall(r"[a-z]+", text.casefold()))
+
+
+def _names_a_dataset_with_one(metric: str) -> bool:
+    """Time Pilot is a game."""
+    terms = (match.meaning for match in catalogue.terms().found_in(metric))
+    return any(term.kind == "dataset" and _has_a_word_of_cost(term.spelled) for term in terms)

@@ -152,12 +152,12 @@ MEASURING = (Kind.DATASET, Kind.METRIC, Kind.PROTOCOL)
 
 
 def is_part_of_a_name(text: str) -> bool:
-    """A size or a finish, such as "7B", "B/16" or "40B Base"."""
+    """A size or a finish, such as "7B", "B/16", "40B Base" or "Chat (RL)"."""
     found = text.split()
     sizes = [word for word in found if _SIZE.fullmatch(word) or word.casefold() in words("size")]
-    return bool(sizes) and all(
-        word in sizes or word.casefold() in words("finish") for word in found
-    )
+    finishes = [word for word in found if word.strip("()").casefold() in words("finish")]
+    # "SFT" alone is a method, and "RL" may be ROUGE-L.
+    return (bool(sizes) or len(finishes) > 1) and {*found} == {*sizes, *finishes}
 
 
 @lru_cache(maxsize=65536)

@@ -231,6 +231,9 @@ def _datasets_around(
     header: Reading, around: Around, said: Said | None, datasets: Datasets
 ) -> Iterator[Clue]:
     opening = opening_of(around.caption)
+    # A subtable's own title comes first: "On MNIST. Comparison on MNIST and CIFAR-10."
+    title = texts.sentences_in(opening)[0]
+    opening = title if texts.tested_on(read(title, False, datasets.extra)) else opening
     yield from _datasets_in(opening, "caption", datasets, unknown=True)
     yield from _datasets_in(
         around.caption[len(opening) :], "caption's end", datasets, unknown=False
@@ -309,6 +312,10 @@ def _said_around(
     if said:
         front = read(f"{said.title}. {said.abstract}", False).named
         yield from clues_in((one.term for one in front if one.term.aspect == "probe"), "abstract")
+        # In a paper on pose estimation, AP is of keypoints.
+        forms = {task.form for task in catalogue.tasks_in(said.title) if task.form}
+        if len(forms) == 1:
+            yield Clue("form", min(forms), "title")
 
 
 def _may_be_far(term: Term) -> bool:

@@ -13,7 +13,17 @@ _AP_M = re.compile(r"\bAP ?(50|75)? ?m ?(50|75|[SML])?$")
 
 def as_meant(header: str, others: Collection[str], caption: str, datasets: Datasets) -> str:
     header = _as_a_mask_metric(_PANEL.sub("", header), others)
-    return _with_the_captions_dataset(header, caption, datasets)
+    return _with_the_captions_dataset(_as_a_threshold(header, caption), caption, datasets)
+
+
+def _as_a_threshold(header: str, caption: str) -> str:
+    """Where a table gives mAP at several thresholds of IoU, the header "0.3" is mAP@0.3."""
+    *above, last = header.split(" / ")
+    said = " ".join((*above, caption))
+    if not (re.fullmatch(r"0?\.\d+", last) and "mAP" in said and re.search("(?i)iou", said)):
+        return header
+    others = [step for step in above if not re.search("(?i)map|iou", step)]
+    return " / ".join((*others, f"mAP@{float(last)}"))
 
 
 def _as_a_mask_metric(header: str, others: Collection[str]) -> str:

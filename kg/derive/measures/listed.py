@@ -130,7 +130,9 @@ def board_named(
 
 def _is_spelled_out(listed: Listed, header: set[str], own: set[str], around: Words) -> bool:
     near = own | around.caption
-    if not near.issuperset(listed.dataset):
+    # One word, such as "Cell" or "Classic", stands in many a caption that is about something else.
+    is_one_word = len(listed.dataset) == 1 and not listed.dataset[0].startswith("dataset ")
+    if not (own if is_one_word else near).issuperset(listed.dataset):
         return False
     if not header <= {*listed.dataset, *listed.metric, *listed.task}:
         return False

@@ -14,6 +14,7 @@ from kg.derive.rule import Derived, Facts, Rule
 from kg.identity import mint
 from kg.lexicon import catalogue
 from kg.lexicon.directions import is_cost
+from kg.lexicon.headings import read
 from kg.lexicon.methods import spelling
 from kg.lexicon.phrases import words_in
 from kg.mapping.facts import Listing, Said
@@ -206,9 +207,9 @@ def _each_once(found: Sequence[Measured]) -> Iterator[Measured]:
 
 
 def _standing(one: Measured) -> tuple[bool, bool, bool]:
-    """Of ImageNet's "val" and "test", the one that bears the split's own name is meant."""
-    names_it = (one.measure.split or "?")[:3] in one.column.shares[0].name.casefold()
-    return not one.column.left_over, bool(one.agrees_with), names_it
+    """Of ImageNet's "val" and "test", the one that names no other split than its own is meant."""
+    named = read(one.column.shares[0].name).names("split")
+    return not one.column.left_over, bool(one.agrees_with), {*named} <= {one.measure.split}
 
 
 RULE = Rule(derive, (ScoreColumn,), files=(Measured, Ranked))

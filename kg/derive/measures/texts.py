@@ -20,6 +20,7 @@ _TESTED_ON = re.compile(
     rf"((?>{_NAME}(?:(?:, | and |, and | & ){_NAME})*))(?! (?:tasks|benchmarks|datasets|models))"
     rf"|\b({_NAME}) (?:[Dd]atasets?|[Bb]enchmark|(?:test|dev|validation) set|corpus)\b"
     rf"|^({_NAME})(?:[.:]| results\b)"
+    rf"|\b(?:test|dev|validation) (?:set|split) of (?:the )?({_NAME})"
 )
 _THE_REST = re.compile(
     r"(?:[,;]| and) ((?:(?! and )[^,;]){1,60}?) (?:for|on) (?:all )?(?:the )?"
@@ -83,7 +84,7 @@ def unknown_datasets(sentence: str, datasets: Datasets) -> tuple[str, ...]:
     """Names that the catalogue lacks, where a sentence puts a dataset's: "Results on Ponds"."""
     kept = []
     for found in _TESTED_ON.finditer(sentence):
-        for listed in re.split(", and |, | and | & ", found[1] or found[2] or found[3]):
+        for listed in re.split(", and |, | and | & ", found[found.lastindex or 0]):
             kept += [name] if (name := as_a_name(listed, datasets, bool(found[3]))) else []
     return tuple(dict.fromkeys(kept))
 

@@ -26,6 +26,7 @@ SOURCES = {
     "baselines": ClueSource(7.5, "its baselines' numbers elsewhere"),
     "caption": ClueSource(6, "the caption"),
     "caption's end": ClueSource(4, "the caption"),
+    "title": ClueSource(4, "the paper's title"),
     "reference": ClueSource(3.5, "a sentence that refers to the table"),
     "text": ClueSource(3, "the sentences that name the dataset"),
     "heading": ClueSource(3, "the section's heading"),

@@ -74,11 +74,15 @@ def _in_a_sentence(
     marks = (mark.start() for mark in re.finditer(CITATION, text))
     for at, citation in zip(marks, sentence.citations, strict=False):
         before = text[:at].rstrip(" ([")
+        if listed := _one_for_each(before, citation.keys, wording):
+            for name, key in zip(listed, citation.keys, strict=True):
+                if key in papers and _could_be_a_name(name):
+                    quote = quote_of(text, at)
+                    yield Naming(name, papers[key].iri, "cited-in-text", citation.place, quote)
+            continue
         long_name = None
         # The citation may stand before the abbreviation, within its brackets or after them.
-        near = (
-            one for one in abbreviations if one.start < at and not text[one.end : at].strip(" );,")
-        )
+        near = (one for one in abbreviations if one.start < at and _is_aside(text[one.end : at]))
         if abbreviation := next(near, None):
             name, long_name = abbreviation.short, abbreviation.long
         elif (by := _BY.search(before)) or not citation.is_textual:
@@ -94,14 +98,37 @@ def _in_a_sentence(
             yield Naming(name, paper.iri, "cited-in-text", citation.place, quote, long_name)
 
 
+def _is_aside(between: str) -> bool:
+    """Whether only punctuation, or words such as "learning algorithm of", precede a citation."""
+    found = between.strip(" );,").removesuffix(" of").split()
+    return len(found) == _kind_at_the_end(found)
+
+
+def _kind_at_the_end(found: list[str]) -> int:
+    """How many of the last words only say what kind of thing a name is."""
+    if not found or found[-1] not in words("kind-of-thing"):
+        return 0
+    before = found[-2] if len(found) > 1 else ""
+    return 1 + (before in words("kind-of-thing") or before == "learning")
+
+
+def _one_for_each(before: str, keys: tuple[str, ...], wording: Wording) -> list[str]:
+    """The names of a list that has as many as are cited after it: "MoCo and PIRL [1, 2]"."""
+    first, *others = re.split(r",? (?:and|or) |, ", before[-200:])[-len(keys) :]
+    names = [_name_ending(item, [], wording) for item in (first, *others)]
+    is_a_list = len(names) == len(keys) > 1 and names[0] and names[1:] == others
+    return names if is_a_list and all(map(wording.is_a_name, names)) else []
+
+
 def _name_ending(text: str, titles: list[str], wording: Wording) -> str:
     """The name with which a text ends. `titles` are those of the papers cited after it."""
     if not (found := _LAST_WORDS.search(text[-120:])):
         return ""
     last = found[0].split()
     is_at_the_start = len(found[0]) == len(text) or text[: -len(found[0])].endswith(": ")
-    while len(last) > 1 and last[-1] in words("kind-of-thing") and is_capitalised(last[-2]):
-        last.pop()
+    kind = _kind_at_the_end(last)
+    if 0 < kind < len(last) and is_capitalised(last[-1 - kind]):
+        last = last[:-kind]
     count = 0
     while count < len(last) and _is_in_a_name(last[-1 - count]):
         count += 1

@@ -35,9 +35,12 @@ def abbreviations_in(text: str) -> Iterator[Abbreviation]:
         short = re.sub(r"(?<=[A-Z]{2})s$|(?<=Net)s$", "", found[1])
         if not is_coinage(short):
             continue
-        before = text[: found.start()].rstrip(f"{CITATION} ")
+        before = text[: found.start()].rstrip(f'{CITATION} "”')
         letters = re.sub(r"[\W\d_]", "", short).casefold()
-        starts = [word.start() for word in re.finditer(r"(?<![^\s(])\w", before)][-8:]
+        # T5 has five words with a T.
+        if counted := re.fullmatch(r"([A-Z])([3-6])", short):
+            letters *= int(counted[2])
+        starts = [word.start() for word in re.finditer(r"(?<![^\s(\"“])\w", before)][-8:]
         for start in reversed(starts):
             long = before[start:]
             if re.search(rf"[,;:(){CITATION}]", long):
@@ -107,6 +110,9 @@ class Wording:
 
     def is_in_a_table(self, name: str) -> bool:
         return spelling(name) in self._in_tables
+
+    def is_a_name(self, text: str) -> bool:
+        return is_coinage(text) or self.is_in_a_table(text)
 
     def is_in_front(self, name: str) -> bool:
         """Whether the title or the abstract has it."""

@@ -58,20 +58,30 @@ def _with_its_protocol(metric: str, text: str) -> str:
     return f"{metric} / {aside[1]}" if aside and is_a_protocol else metric
 
 
+def _listed_in(heading: str) -> list[str]:
+    """
+    >>> _listed_in("MRPC (Acc/F1)"), _listed_in("MNLI-m/mm (Acc)")
+    (['MRPC Acc', 'MRPC F1'], ['MNLI-m (Acc)', 'MNLI-mm (Acc)'])
+    """
+    if listed := re.fullmatch(r"(.+?) ?-?\(([^()]*/[^()]*)\)", heading):
+        return [f"{listed[1]} {name.strip()}" for name in listed[2].split("/")]
+    if not (parts := re.fullmatch(r"([^()]+?)( ?\([^()]*\))?", heading)):
+        return []
+    # "SQuAD 1.1/2.0" and "MNLI-m/mm" write the name once.
+    first, *rest = (name.strip() for name in re.split(r"(?<!\bw)/", parts[1]))
+    stem = re.sub(r"[\d.]+$|(?<=-)[a-z]{1,2}$", "", first)
+    is_short = re.compile(r"[\d.]+|[a-z]{1,2}").fullmatch
+    names = [first, *(stem + name if is_short(name) and stem != first else name for name in rest)]
+    return [name + (parts[2] or "") for name in names]
+
+
 def _names(metric: str, count: int, caption: str) -> list[str]:
-    path, _, last = metric.rpartition(" / ")
-    if listed := re.fullmatch(r"(.+?) ?-?\(([^()]*/[^()]*)\)", last):
-        own = [f"{listed[1]} {name.strip()}" for name in listed[2].split("/")]
-    elif "(" not in last:
-        # "SQuAD 1.1/2.0" and "MNLI-m/mm" write the name once.
-        first, *rest = (name.strip() for name in re.split(r"(?<!\bw)/", last))
-        stem = re.sub(r"[\d.]+$|(?<=-)[a-z]{1,2}$", "", first)
-        is_short = re.compile(r"[\d.]+|[a-z]{1,2}").fullmatch
-        own = [first, *(stem + name if is_short(name) and stem != first else name for name in rest)]
-    else:
-        own = []
-    if len(own) == count:
-        return [" / ".join(filter(None, (path, name))) for name in own]
+    path = metric.split(" / ")
+    for at in reversed(range(len(path))):
+        own = _listed_in(path[at])
+        # Higher in a header, a slash is as often "per": "seconds/batch".
+        if len(own) == count and (at == len(path) - 1 or all(read(one).named for one in own)):
+            return [" / ".join((*path[:at], name, *path[at + 1 :])) for name in own]
     steps = re.split(" ?/ ?", metric)
     if len(steps) >= count and all(kind_of(step) is Kind.METRIC for step in steps[-count:]):
         return [" / ".join((*steps[:-count], step)) for step in steps[-count:]]

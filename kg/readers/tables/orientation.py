@@ -197,6 +197,18 @@ def _step(block: Block, at: int, text: str) -> str:
     return f"{text}-shot" if is_shots else text
 
 
+def _header_of(block: Block, at: int) -> list[Cell]:
+    """Words that run under several names, such as "Larger models", are a remark on them."""
+    parts: list[Cell] = []
+    has_its_own = False
+    for row in (row for row in block.header if at < len(row)):
+        is_shared = sum(cell is row[at] for cell in row) > 1
+        if not (has_its_own and is_shared and kind_of(row[at].text) is Kind.NAME):
+            parts.append(row[at])
+        has_its_own = has_its_own or (bool(row[at].text) and not is_shared)
+    return distinct(parts)
+
+
 def _name_of(parts: list[Cell], known: Known) -> tuple[Cell, tuple[str, ...]]:
     """A column's header as a method's name, and those of its parts that say what was measured."""
     measuring = [c for c in parts if kind_of(c.text) in MEASURING and not known.is_method(c)]
@@ -228,7 +240,7 @@ def turned(block: Block, known: Known) -> Block:
     rows: dict[tuple[Cell, int, tuple[str, ...]], dict[tuple[str, int], Cell]] = {}
     left_out, seen = [], Counter[tuple[Cell, tuple[str, ...]]]()
     for at in range(count, width):
-        if not (parts := distinct([row[at] for row in block.header if at < len(row)])):
+        if not (parts := _header_of(block, at)):
             continue
         name, measured = _name_of(parts, known)
         cells = cells_of(block, at)
