@@ -144,11 +144,13 @@ def _excuse(one: Baseline, peers: "_Peers") -> str | None:
         return "the table does not say which of the dataset's metrics it gives"
     if one.is_cost:
         return "papers count sizes and costs in different ways"
+    if "=" in one.result.method and not any("=" in row["method"] for row in one.sources):
+        return "the row's name states a setting that the record does not"
     if one.printed.counterparts and one.printed.mistaken_for and peers.is_borne_out(one):
         return None
     if one.printed.counterparts and one.looks_like_a_slip and peers.is_copied(one):
         return None
-    if _swapped(one):
+    if _swapped(one) or _has_another_first_digit(one):
         return peers.other_run(one)
     return _other_record(one) or peers.other_run(one) or peers.other_protocol(one)
 
@@ -159,6 +161,13 @@ def _swapped(one: Baseline) -> list[Row]:
     swaps = {ours[:at] + ours[at + 1] + ours[at] + ours[at + 2 :] for at in range(len(ours) - 1)}
     trusted = (*one.sources, *(row for row in one.records if is_own(row) or row["repeated_by"]))
     return [row for row in trusted if digits_of(row["value_text"]) in swaps]
+
+
+def _has_another_first_digit(one: Baseline) -> bool:
+    """No other protocol turns 84.3 into 64.3."""
+    ours = digits_of(one.score.value.text)
+    printed = (digits_of(row["value_text"]) for row in one.printed.counterparts)
+    return bool(re.fullmatch(r"\d\d\.\d+", ours)) and any(its[1:] == ours[1:] for its in printed)
 
 
 def _other_record(one: Baseline) -> str | None:

@@ -271,7 +271,7 @@ def known_from(
         short: long
         for sentence in article.sentences
         for short, long, *_ in abbreviations_in(sentence.text)
-        if len(short) == 2 and long[0].isupper() and not is_common(tokens(long))
+        if len(short) == 2 and short.isalpha() and long[0].isupper() and not is_common(tokens(long))
     }
     own_name = best and long_names.get(spelled[best], spelled[best])
     return Known(own_name, frozenset(weights), others - weights.keys(), long_names)

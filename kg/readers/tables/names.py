@@ -30,7 +30,7 @@ def whole_names(lines: list[Line], known: Known, header: str, is_ablation: bool)
         for line, name in zip(lines, names, strict=True)
     )
     has_sizes = sum(map(is_part_of_a_name, names)) > 1
-    above = None
+    above = last_whole = None
     for line, name in zip(lines, names, strict=True):
         row = _without_protocol(replace(line.result, method=name, is_ablation=is_ablation))
         is_cited = line.cited is not None
@@ -49,11 +49,12 @@ def whole_names(lines: list[Line], known: Known, header: str, is_ablation: bool)
             else:
                 row = _as_a_change(row, above or known.subject, first in words("removing"))
         elif is_part_of_a_name(row.method) and not is_cited and not is_the_base:
-            row = _with_family(row, line.section, above, known)
+            row = _with_family(row, line.section, last_whole, known)
         elif is_ablation and not is_cited and _is_a_variant(row.method, known):
             row = _as_a_setting(row, header or "variant", known)
         if first not in words("adding") | words("removing"):
             above = row.method
+            last_whole = last_whole if last_whole and is_part_of_a_name(name) else above
         is_own = _is_own(row, line, known)
         # Two letters mean something else in every paper.
         if long_name := known.long_names.get(row.method):
