@@ -31,6 +31,7 @@ def _patterns() -> list[tuple[re.Pattern[str], dict[str, str]]]:
     return [(re.compile(f"(?<![a-z])(?:{row['pattern']})(?![a-z])"), row) for row in rows]
 
 
+@lru_cache(maxsize=16384)
 def _row(key: str) -> dict[str, str]:
     return next((row for pattern, row in _patterns() if pattern.search(key)), {})
 

@@ -73,7 +73,8 @@ def words_in(text: str) -> tuple[Word, ...]:
     ['squad', '2', '5', 'shot', 'wmt', '14', 'ende', '64', 'x', '64']
     """
     text = unicodedata.normalize("NFKC", text[:_LONGEST_TEXT]).replace("×", "x")
-    text = _COUNTED.sub(lambda count: str(_NUMBERS.index(count[1].lower())), text)
+    if "shot" in text.lower() or "way" in text.lower():
+        text = _COUNTED.sub(lambda count: str(_NUMBERS.index(count[1].lower())), text)
     text = _LANGUAGE_PAIR.sub(_direction, text.replace("'", "").replace("’", ""))
     text = _EVERY_THRESHOLD.sub(" ", text) if "95" in text else text
     words: list[Word] = []

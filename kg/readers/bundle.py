@@ -62,6 +62,8 @@ def arxiv_id_at(path: str) -> str | None:
 
 
 def is_main(content: bytes) -> bool:
+    if b"\\document" not in content:
+        return False
     is_part = re.search(rb"\\documentclass[^{]*\{(?:standalone|subfiles)\}", content)
     return bool(re.search(rb"(?m)^[^%\n]*\\document(?:class|style)", content)) and not is_part
 

@@ -30,10 +30,11 @@ _COMMAND = re.compile(
     re.S,
 )
 _TEXTUAL = ("citet", "Citet", "newcite", "textcite", "citeauthor", "namecite", "citeA", "citeN")
+_ABBREVIATED = ("e.g", "i.e", "al", "vs", "Fig", "Tab", "Sec", "Eq", "cf")
 _SENTENCE_END = re.compile(
     rf"(?P<paragraph>\n[ \t]*\n\s*|{_BREAK}|{_HEADING})"
-    r"|(?<!\be\.g)(?<!\bi\.e)(?<!\bal)(?<!\bvs)(?<!\bFig)(?<!\bTab)(?<!\bSec)(?<!\bEq)(?<!\bcf)"
-    rf"[.?!](?=\s+(?:[A-Z{CITATION}]|[a-z]+[A-Z\d]))"
+    rf"|[.?!](?=\s+(?:[A-Z{CITATION}]|[a-z]+[A-Z\d]))"
+    + "".join(rf"(?<!\b{re.escape(short)}.)" for short in _ABBREVIATED)
 )
 _SPELLED = {"times": "×", "rightarrow": "→", "to": "→", "footnote": " "}
 

@@ -105,7 +105,7 @@ _STYLE = re.compile(
     r"\\(?:text(?:bf|it|sc|tt|rm)|emph|underline|mathbf)(?=\{)|[{}]"
     r"|\\(?:bf|it|em|sc|tt|bfseries|small|footnotesize|scriptsize)(?![A-Za-z])\s*"
 )
-_STILL_MARKED_UP = re.compile(r"[\\^_`&]|''|--")
+_STILL_MARKED_UP = re.compile(r"[\\^_`&]|''")
 _SCRIPTS = {"textsubscript": "_", "textsuperscript": "^"}
 _QUANTITIES = {"num": "[{", "tablenum": "[{", "SI": "[{{", "qty": "[{{"}
 _PLAIN = re.compile(r"[^\\{}$~^_`'-]*|-?[\d.]+")
@@ -171,7 +171,7 @@ def plain(source: str) -> Text:
 
 def _rendered(source: str, cites: list[str]) -> str:
     """Adds to `cites` the keys that it meets."""
-    bare = _STYLE.sub("", source.replace("\\%", "%")).replace("~", " ")
+    bare = _STYLE.sub("", re.sub("---?", "-", source).replace("\\%", "%")).replace("~", " ")
     if not _STILL_MARKED_UP.search(bare):
         return bare
     try:

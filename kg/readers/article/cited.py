@@ -20,7 +20,7 @@ from kg.readers.tables.known import is_marked
 from kg.records import Naming, Paper
 
 _MOST_WORDS = 5
-_LAST_WORDS = re.compile(rf"(?:{WORD} ){{0,{_MOST_WORDS}}}{WORD}$")
+_LAST_WORDS = re.compile(rf"(?<![^\W_])(?:{WORD} ){{0,{_MOST_WORDS}}}{WORD}$")
 _BY = re.compile(
     r",? (?:(?:was |were |as )?(?:first )?(?:propos|introduc|present)ed (?:by|in)|of)$"
 )
@@ -74,7 +74,7 @@ def _in_a_sentence(
     marks = (mark.start() for mark in re.finditer(CITATION, text))
     for at, citation in zip(marks, sentence.citations, strict=False):
         before = text[:at].rstrip(" ([")
-        if listed := _one_for_each(before, citation.keys, wording):
+        if len(citation.keys) > 1 and (listed := _one_for_each(before, citation.keys, wording)):
             for name, key in zip(listed, citation.keys, strict=True):
                 if key in papers and _could_be_a_name(name):
                     quote = quote_of(text, at)
@@ -115,9 +115,10 @@ def _kind_at_the_end(found: list[str]) -> int:
 def _one_for_each(before: str, keys: tuple[str, ...], wording: Wording) -> list[str]:
     """The names of a list that has as many as are cited after it: "MoCo and PIRL [1, 2]"."""
     first, *others = re.split(r",? (?:and|or) |, ", before[-200:])[-len(keys) :]
+    if len(others) != len(keys) - 1 or any(len(item.split()) > _MOST_WORDS for item in others):
+        return []
     names = [_name_ending(item, [], wording) for item in (first, *others)]
-    is_a_list = len(names) == len(keys) > 1 and names[0] and names[1:] == others
-    return names if is_a_list and all(map(wording.is_a_name, names)) else []
+    return names if names[1:] == others and all(map(wording.is_a_name, names)) else []
 
 
 def _name_ending(text: str, titles: list[str], wording: Wording) -> str:
@@ -153,7 +154,7 @@ def _in_lower_case(last: list[str], titles: list[str], wording: Wording) -> str:
         name = " ".join(last[start:])
         key = spelling(name)
         is_title = any(spelling(title.partition(":")[0]) == key for title in titles)
-        is_row = any(cell.casefold() == name.casefold() for cell in wording.cells)
+        is_row = name.casefold() in wording.folded_cells
         if is_title or (is_row and kind_of(name) is Kind.NAME and not is_common(last[start:])):
             return name
     return ""

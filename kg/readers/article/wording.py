@@ -97,6 +97,10 @@ class Wording:
         return {cell.text for row in rows for cell in row if any(map(str.isalpha, cell.text))}
 
     @cached_property
+    def folded_cells(self) -> set[str]:
+        return set(map(str.casefold, self.cells))
+
+    @cached_property
     def _counts(self) -> Counter[str]:
         return Counter(re.findall(r"[^\W\d_]+", self.text))
 
