@@ -112,7 +112,7 @@ def _stands_alone(one: Named, text: Sequence[Word], covered: set[int]) -> bool:
     return before < 0 or before in covered or not text[one.start].is_attached
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=16384)
 def read(text: str, is_heading: bool = True, extra: Phrases[Term] | None = None) -> Reading:
     """`extra` are a user's own datasets, which come before the catalogue's.
 

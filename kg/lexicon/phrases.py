@@ -66,7 +66,7 @@ def _direction(pair: re.Match[str]) -> str:
     return (right + left if re.search("[←⇐<]", arrow) else left + right).upper()
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=16384)
 def words_in(text: str) -> tuple[Word, ...]:
     """
     >>> [word.key for word in words_in("SQuAD v2.0, five-shot; WMT'14 English→German 64×64")]

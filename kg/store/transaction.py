@@ -19,6 +19,8 @@ from kg.watcher import Watcher
 
 # Statements held before they go to the engine: about 400,000 triples.
 BATCH = 240_000
+# The engine takes over a kilobyte of memory for each triple that it loads at once.
+_DERIVED_BATCH = 150_000
 _TOUCHED_LIMIT = 100
 _WASTE_ALLOWED = 300
 _FILES_BEFORE_COMPACTING = 400
@@ -75,6 +77,7 @@ class Transaction:
         self._hashes: list[int] = []
         self._texts: dict[int, str] = {}
         self._derived: list[str] = []
+        self._derived_triples = 0
         self._unsent: set[bytes] = set()
         self._touched: set[str] = set()
         self._size = head.statements if head else 0
@@ -153,15 +156,20 @@ class Transaction:
         if fresh:
             self._opened().add(fresh)
 
-    def _send_derived(self, texts: list[str], least: int = BATCH // 8) -> None:
-        self._derived += texts
-        if self._derived and len(self._derived) >= least:
+    def _add_derived(self, texts: list[str]) -> None:
+        for text in texts:
+            self._derived.append(text)
+            self._derived_triples += text.count("\n")
+            if self._derived_triples >= _DERIVED_BATCH:
+                self._send_derived()
+
+    def _send_derived(self) -> None:
+        if self._derived:
             # Recorded statements are a little under two triples each.
-            size = sum(text.count("\n") for text in self._derived) // 2
-            self._size += size
-            self._edits += size
+            self._size += self._derived_triples // 2
+            self._edits += self._derived_triples // 2
             self._opened().add(self._derived)
-            self._derived = []
+            self._derived, self._derived_triples = [], 0
 
     def _remove(self, statements: list[str]) -> None:
         self._opened().remove(statements)
@@ -204,8 +212,8 @@ class Transaction:
         draft = self._opened()
         for batch in self.ledger.unstated():
             self._remove(batch)
-        outdated = derive(self._facts, self._send_derived)
-        self._send_derived([], least=0)
+        outdated = derive(self._facts, self._add_derived)
+        self._send_derived()
         for start in range(0, len(outdated), 20_000):
             self._remove(outdated[start : start + 20_000])
         # Compacting costs the store's size, so it waits until edits add up to a share of that.
