@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kg.lexicon import words
 from kg.lexicon.directions import is_metric
-from kg.lexicon.headings import MEASURING, kind_of
+from kg.lexicon.headings import MEASURING, Kind, kind_of
 from kg.parsing.grid import Cell, Grid, column_key, distinct, is_filled, is_numeric
 from kg.records import TableOptions
 
@@ -83,8 +83,12 @@ def _under_each_header(rows: list[Row], marked: int, options: TableOptions) -> I
             return
         while at > 1 and not count_numbers(block.body[at - 1]):
             at -= 1
-        yield block._replace(body=block.body[:at])
-        rows = block.body[at:]
+        if all(kind_of(row[0].text) is Kind.COST for row in block.body[:at]):
+            # A row of sizes may stand between two rows of one header.
+            rows = [*block.header, *block.body[at:]]
+        else:
+            yield block._replace(body=block.body[:at])
+            rows = block.body[at:]
         marked = next((n for n, row in enumerate(rows) if n and count_numbers(row)), 1)
 
 

@@ -105,6 +105,10 @@ def _as_found(columns: list[Column], block: Block, options: TableOptions, known:
             column.role = "setting"
         if column.role == "spread":
             _attach(column, columns, cells)
+        # "Backbone" under "ADE20K" is the same setting as it is in any other table.
+        above, _, own = column.name.rpartition(" / ")
+        if column.role == "setting" and above and kind_of(above) is Kind.DATASET:
+            column.name = own
     _mark_datasets(columns, cells)
     # Of several columns about the paper, one with links is the paper, and a plain one its title.
     papers = sorted(

@@ -1,10 +1,12 @@
 """From a grid to the rows of each table of results in it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
-from kg.parsing.grid import Grid
+from kg.lexicon import words
+from kg.lexicon.catalogue import condition_named
+from kg.lexicon.methods import is_backbone, parse
+from kg.parsing.grid import Grid, column_key
 from kg.parsing.limits import Tally
 from kg.readers.papers import Papers
 from kg.readers.tables import purpose
@@ -12,7 +14,7 @@ from kg.readers.tables.blocks import Block, blocks_of, has_columns, named_column
 from kg.readers.tables.columns import layout_of
 from kg.readers.tables.known import Known
 from kg.readers.tables.layout import Layout
-from kg.readers.tables.names import whole_names
+from kg.readers.tables.names import whole_names, with_setting
 from kg.readers.tables.orientation import has_a_method_a_column, turned
 from kg.readers.tables.results import Line, TableReader
 from kg.records import Remark, TableOptions
@@ -41,6 +43,8 @@ def interpret(
         if layout.form == "found":
             header = next((column.name for column in layout.with_role("method")), "")
             lines = list(whole_names(lines, known, header, purpose.is_ablation(grid, block)))
+            is_applied = column_key(header) in words("applied-column")
+            lines = _with_backbone(lines, known.backbone_in(grid.caption or "", is_applied))
         yield Table(block.title, layout, [_with_section(line) for line in lines])
 
 
@@ -51,8 +55,22 @@ def _records_in(block: Block, layout: Layout) -> int:
     return sum(1 + count for count in values if count)
 
 
+def _with_backbone(lines: list[Line], backbone: str | None) -> list[Line]:
+    """A caption's model holds for all the rows only if none of them names a model itself."""
+    if not backbone or any(map(_names_a_backbone, lines)):
+        return lines
+    return [line._replace(result=with_setting(line.result, "backbone", backbone)) for line in lines]
+
+
+def _names_a_backbone(line: Line) -> bool:
+    row = line.result
+    parts = (" ".join(part) for part in parse(row.method).parts)
+    texts = (row.method, *parts, line.section or "", *(value for _, value in row.settings))
+    has_a_column = any(condition_named(name) == "backbone" for name, _ in row.settings)
+    return has_a_column or any(map(is_backbone, texts))
+
+
 def _with_section(line: Line) -> Line:
     if not line.section:
         return line
-    settings = tuple(sorted((*line.result.settings, ("section", line.section))))
-    return line._replace(result=replace(line.result, settings=settings))
+    return line._replace(result=with_setting(line.result, "section", line.section))

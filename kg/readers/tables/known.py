@@ -19,6 +19,10 @@ OURS = re.compile(
 # "Our implementation" of a baseline is not the paper's own method.
 _RERUN = re.compile(r"(?i)\bour (?:re-?)?(?:impl|repro|run|eval|baseline|rerun|exp|result)")
 _WORD = re.compile(r"[^\W_][\w+./-]*[\w+]")
+_TRIED_ON = re.compile(
+    r"(?<![Cc]omparison )(?<![Cc]ompared )\b(?:of|with|using|training|on) (?:an? |the )?"
+    r"(?:\w+/(?=[A-Z]))?([A-Z][\w./×-]*\w)(?!,| and | or |[\w./×-]*\w)"
+)
 
 
 def is_marked(name: str) -> bool:
@@ -73,6 +77,15 @@ class Known:
         """With the subject of a table that has this caption."""
         subject = self._named_in(opening_of(caption or "")) or self.own_name
         return replace(self, subject=subject or (UNNAMED if caption or has_names else None))
+
+    def backbone_in(self, caption: str, is_applied: bool) -> str | None:
+        """The one model that a caption says every row was tried on: "Accuracy of ResNet-50".
+
+        Where the rows are methods that `is_applied` to models, any cited name may be that model.
+        """
+        named = {name for name in _TRIED_ON.findall(opening_of(caption)) if not self.is_own(name)}
+        models = [one for one in named if is_backbone(one) or (is_applied and self.is_name(one))]
+        return models[0] if len(models) == 1 else None
 
     def _named_in(self, caption: str) -> str | None:
         found = _WORD.findall(caption)

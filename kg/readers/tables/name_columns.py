@@ -31,6 +31,9 @@ def mark_names(columns: list[Column], cells: Cells, known: Known) -> Column | No
     elif after and _is_size_of(after, method, cells):
         after.role = "size"
     method.role = "method"
+    # "(a)" or "(3)" under no header only numbers the rows.
+    if method.index and not columns[0].name and _labels_rows(cells[0]):
+        columns[0].role = "unread"
     return method
 
 

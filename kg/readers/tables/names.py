@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kg.lexicon import words
-from kg.lexicon.headings import is_part_of_a_name
+from kg.lexicon.headings import Kind, is_part_of_a_name, kind_of
 from kg.lexicon.methods import is_backbone, is_coinage, lineage_as_written, parse
-from kg.lexicon.roles import is_generic
+from kg.lexicon.roles import is_generic, role_of
 from kg.parsing.fields import UNNAMED
 from kg.parsing.grid import CITED_WORK
 from kg.readers.tables.known import OURS, Known, is_marked, unmarked
@@ -29,6 +29,7 @@ def whole_names(lines: list[Line], known: Known, header: str, is_ablation: bool)
         line.cited or (known.is_name(name) and not known.is_own(name) and not is_marked(name))
         for line, name in zip(lines, names, strict=True)
     )
+    is_ablation = is_ablation or _are_all_variants(lines, names, known)
     has_sizes = sum(map(is_part_of_a_name, names)) > 1
     above = last_whole = None
     for line, name in zip(lines, names, strict=True):
@@ -62,6 +63,23 @@ def whole_names(lines: list[Line], known: Known, header: str, is_ablation: bool)
         yield line._replace(result=replace(row, is_own=is_own))
 
 
+def _are_all_variants(lines: list[Line], names: list[str], known: Known) -> bool:
+    """Whether rows say what was changed, as "Single parameter" does, and few name a method."""
+    is_a_comparison = 4 * sum(bool(line.cited) for line in lines) > len(lines)
+    if not known.own_name or len(set(names)) < 3 or is_a_comparison:
+        return False
+    methods = (name for name in names if kind_of(name) is not Kind.DATASET)
+    if any(known.is_own(name) or is_marked(name) for name in methods):
+        return False
+    return sum(map(_is_a_description, set(names))) >= 0.55 * len(set(names))
+
+
+def _is_a_description(name: str) -> bool:
+    first, *rest = name.split() or [""]
+    has_plain_words = any(word.isalpha() and word.islower() and word != "et" for word in rest)
+    return "=" in name or (has_plain_words and not is_coinage(first) and "et al" not in name)
+
+
 def _is_own(row: Result, line: Line, known: Known) -> bool:
     if row.is_own:
         return True
@@ -83,7 +101,7 @@ def _tidied(name: str) -> str:
     return re.sub(r"\^([-−]?\d+)", lambda power: power[1].translate(_RAISED), name)
 
 
-def _with_setting(row: Result, name: str, value: str) -> Result:
+def with_setting(row: Result, name: str, value: str) -> Result:
     is_free = all(name != taken for taken, _ in row.settings)
     setting = (name if is_free else f"{name} (2)", value)
     return replace(row, settings=tuple(sorted((*row.settings, setting))))
@@ -96,7 +114,7 @@ def _without_protocol(row: Result) -> Result:
     rest = " ".join(_PROTOCOL.sub(" ", row.method).split()).strip(" ,:")
     if not rest or rest.count("(") != rest.count(")"):
         return row
-    return _with_setting(replace(row, method=rest), "protocol", found[0].strip("()[]"))
+    return with_setting(replace(row, method=rest), "protocol", found[0].strip("()[]"))
 
 
 def _with_own_name(name: str, known: Known) -> str:
@@ -141,6 +159,8 @@ def _is_a_variant(name: str, known: Known) -> bool:
     """In an ablation, a row that bears no method's name says what was changed."""
     if known.subject in (None, UNNAMED) or name.startswith(CITED_WORK):
         return False
+    if role_of(name, unlearning=False):
+        return False
     return not (known.is_own(name) or (known.is_name(name) and _looks_like_a_name(name)))
 
 
@@ -151,4 +171,4 @@ def _looks_like_a_name(name: str) -> bool:
 def _as_a_setting(row: Result, header: str, known: Known) -> Result:
     is_of_methods = header.casefold() in words("method-column")
     setting = "backbone" if is_backbone(row.method) else "variant" if is_of_methods else header
-    return _with_setting(replace(row, method=known.subject or UNNAMED), setting, row.method)
+    return with_setting(replace(row, method=known.subject or UNNAMED), setting, row.method)

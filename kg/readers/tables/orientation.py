@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kg.lexicon import words
 from kg.lexicon.catalogue import condition_named
 from kg.lexicon.headings import MEASURING, Kind, kind_of
-from kg.lexicon.methods import is_backbone
+from kg.lexicon.methods import is_backbone, is_coinage
 from kg.parsing.grid import Cell, column_key, distinct, is_filled, is_numeric
 from kg.parsing.values import parse_value
 from kg.readers.tables.blocks import Block, Row, count_numbers
@@ -218,16 +218,28 @@ def _name_of(parts: list[Cell], known: Known) -> tuple[Cell, tuple[str, ...]]:
     # A heading over several methods, such as "Baselines", is no part of their names.
     while len(naming) > 1 and set(naming[0].text.casefold().split()) <= words("group") - {"ours"}:
         naming = naming[1:]
-    name = naming[0].text
-    for cell in naming[1:]:
-        is_bare = kind_of(cell.text) is not Kind.CONDITION and not cell.text[0].isdigit()
-        is_bare = is_bare or kind_of(cell.text) is Kind.PART
-        name += f" {cell.text}" if is_bare else f" ({cell.text})"
+    name = _joined([cell.text for cell in naming], known)
     cites = tuple(key for cell in naming for key in cell.cites)
     signs = "".join(cell.signs for cell in naming)
     name = re.sub(r" models?\b", "", name)
     whole = Cell(name, naming[-1].place, cites=cites, signs=signs)
     return whole, tuple(cell.text for cell in measuring)
+
+
+def _joined(texts: list[str], known: Known) -> str:
+    """A method under a backbone's name was applied to that backbone."""
+    name, *rest = texts
+    if len(rest) == 1 and is_backbone(name) and _is_applied(rest[0], known):
+        return f"{rest[0]} ({name})"
+    for text in rest:
+        is_bare = kind_of(text) is not Kind.CONDITION and not text[0].isdigit()
+        name += f" {text}" if is_bare or kind_of(text) is Kind.PART else f" ({text})"
+    return name
+
+
+def _is_applied(text: str, known: Known) -> bool:
+    is_a_name = kind_of(text) is Kind.NAME and (known.is_name(text) or is_coinage(text))
+    return is_a_name and not is_backbone(text)
 
 
 def turned(block: Block, known: Known) -> Block:
