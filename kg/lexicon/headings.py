@@ -61,6 +61,9 @@ def _is_spelled_right(term: Term, run: Sequence[Word], is_heading: bool) -> bool
     # FiD is a model, where FID is a metric.
     if term.kind == "metric" and spelled.isupper() and re.fullmatch("[A-Z][a-z][A-Z]", written):
         return False
+    # A sentence that opens with "In a" does not name IN-A.
+    if not is_heading and spelled.isupper() and any(word.gap == " " for word in run[1:]):
+        return written.isupper()
     is_a_name = term.kind == "dataset" or (term.kind == "metric" and spelled.isupper())
     has_lost_capital = written.islower() and written.isalpha() and not spelled.islower()
     return is_heading or not (is_a_name and has_lost_capital)

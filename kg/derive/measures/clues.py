@@ -71,6 +71,9 @@ def _metrics(terms: Sequence[Term], is_a_heading: bool) -> list[str]:
             names[term.spelled.replace(" ", "-") if is_bare else term.name] = None
     if len(names) > 1:
         names.pop("score", None)
+    # "Negative log-likelihood in bits per dimension" is one metric.
+    for known in filter(None, map(catalogue.metric_named, list(names))):
+        names.pop(known.narrows or "", None)
     for bare, prefix in (("top-1", ""), ("top-5", "top-5 ")):
         if bare in names and len(kinds := {"accuracy", "error"} & names.keys()) == 1:
             del names[bare]

@@ -15,11 +15,11 @@ from kg.derive.measures.clues import Setting, clues_in, gather, named_by
 from kg.derive.measures.headers import as_meant
 from kg.derive.measures.measure import PLAIN, Clue, Datasets, ScoreColumn, Share, datasets_with
 from kg.derive.measures.qualifiers import Qualifiers, qualifiers_of
+from kg.derive.measures.ways import ways_of
 from kg.derive.measures.weighing import weigh
 from kg.derive.roles import role_of_result
 from kg.derive.rule import Derived, Facts, Rule, fixes
 from kg.identity import name_key
-from kg.lexicon.directions import stated_direction
 from kg.lexicon.headings import read
 from kg.lexicon.notes import without_notes
 from kg.mapping.facts import CATALOGUE, ListedResult, ListedScore, Listing, NewDataset, Said
@@ -69,7 +69,6 @@ class _Table:
         listings = [one for member in members for one in facts(Listing, member.benchmark)]
         own = facts(Listing, board)
         self.names = {column.metric: column.name for one in listings for column in one.columns}
-        self.by_bold = {column.metric: column.by_bold for one in own for column in one.columns}
         self.first = next((column.metric for one in own for column in one.columns), None)
         self.scores: dict[str, dict[str, tuple[ListedResult, ListedScore]]] = defaultdict(dict)
         self.kept_whole: set[str] = set()
@@ -79,6 +78,7 @@ class _Table:
                     self.scores[cell.metric][cell.score] = entry, cell
             if listing.kind in _CURATED:
                 self.kept_whole.update(entry.result for entry in listing.entries)
+        self.better = {metric: way for one in own for metric, way in ways_of(one).items()}
         self.kinds = kinds = {listing.kind for listing in listings}
         self.kind = "curated" if kinds & {*_CURATED} else "paper" if kinds == {"paper"} else "other"
         self.is_measured = all(listing.attribution == "zoo" for listing in listings)
@@ -156,8 +156,8 @@ class _Table:
                 rows=repr((qualifiers, is_ablation)),
                 heading=" / ".join((*(value for _, value in qualifiers), header)),
                 has_a_twin=self.headers[header] > 1,
-                conditions="; ".join(read(header).names("condition")),
-                better=stated_direction(header) or self.by_bold.get(shares[0].metric),
+                conditions="; ".join(read(meant).names("condition")),
+                better=self.better.get(shares[0].metric),
             )
 
     def _is_a_board_of_its_own(self) -> bool:

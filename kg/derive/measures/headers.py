@@ -13,6 +13,12 @@ _AP_M = re.compile(r"\bAP ?(50|75)? ?m ?(50|75|[SML])?$")
 
 def as_meant(header: str, others: Collection[str], caption: str, datasets: Datasets) -> str:
     header = _as_a_mask_metric(_PANEL.sub("", header), others)
+    # Beside "C10", the header "C10+" is the usual short way to say that the data was augmented.
+    if header.endswith("+") and header[:-1] in others and "augment" in caption:
+        header = f"{header[:-1]} with augmentation"
+    # A comma ends a phrase, except within the name of one task: "Cartpole, swingup".
+    if "," in header and len((whole := read(header.replace(",", ""))).named) == 1:
+        header = header.replace(",", "") if whole.of("dataset") and not whole.rest else header
     return _with_the_captions_dataset(_as_a_threshold(header, caption), caption, datasets)
 
 

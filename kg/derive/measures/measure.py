@@ -72,7 +72,7 @@ class ScoreColumn(Fact, frozen=True):
     header says that no clue explains. `numbers` has each named model's family with its value.
     `rows` tells which rows of its table it is of, and `conditions` are those in its header.
     `heading` is its header with what its rows add to that. It `has_a_twin` of the same name.
-    `better` is the direction that its arrow or its bold numbers show.
+    `better` is the direction that its table shows.
     """
 
     board: str

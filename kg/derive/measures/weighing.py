@@ -42,6 +42,7 @@ _NOT_ASPECTS = ("dataset", "metric", "split", "form", "altered")
 _IN_THE_COLUMN = ("correction", "header", "name", "row")
 _IN_THE_TABLE = (*_IN_THE_COLUMN, "section", "task")
 _NEAR = (*_IN_THE_TABLE, "caption")
+_GENERATION = "Image Generation"
 _FORMED = ("AP", "mAP", "AP50", "AP75", "APS", "APM", "APL")
 
 
@@ -155,6 +156,9 @@ def _metric(column: ScoreColumn, clues: Sequence[Clue], known: Dataset | None) -
     elif is_named:
         # What the header names is not outvoted by a metric of the columns beside it.
         kept = [_narrowed(c, given) for c in given if c.source in ("correction", "header")]
+    elif known and known.is_a_suite and not known.subsets:
+        # What is said around the table is of the suite's tasks, and not of their mean.
+        kept = [clue for clue in given if clue.source in _IN_THE_TABLE]
     else:
         kept = [clue for clue in given if clue.value != "score"]
     named = [
@@ -162,8 +166,8 @@ def _metric(column: ScoreColumn, clues: Sequence[Clue], known: Dataset | None) -
         for c in kept
     ]
     named = [clue for clue in named if clue.source in _IN_THE_TABLE or _fits(clue.value, column)]
-    if known and known.metrics and _fits(known.metrics[0], column, known):
-        usual = _metric_meant(known.metrics[0], column, clues, known, is_usual=True)
+    if usual := _usual_metric(column, known):
+        usual = _metric_meant(usual, column, clues, known, is_usual=True)
         named.append(Clue("metric", usual, "usual"))
         named = [
             c
@@ -175,6 +179,16 @@ def _metric(column: ScoreColumn, clues: Sequence[Clue], known: Dataset | None) -
     if not choice.rivals and is_a_score:
         return choose([clue for clue in given if clue.value == "score"], "metric")
     return choice if choice.value not in ("top-1", "top-5", "?") else Choice(rivals=choice.rivals)
+
+
+def _usual_metric(column: ScoreColumn, known: Dataset | None) -> str | None:
+    """Where accuracy is usual and lower is better, a column holds errors."""
+    usual = known.metrics[0] if known and known.metrics else None
+    is_an_error = usual == "accuracy" and column.better == "lower"
+    if is_an_error and known and "Classification" in (known.task or ""):
+        is_small = column.span and column.span[0] > 0 and _could_be("error", column)
+        return "error" if is_small and not any(c.part == "metric" for c in column.clues) else None
+    return usual if usual and _fits(usual, column, known) else None
 
 
 def _narrowed(clue: Clue, given: Sequence[Clue]) -> Clue:
@@ -271,11 +285,18 @@ def _that_fit_together(clues: Sequence[Clue], metric: str) -> list[Clue]:
         shots.value == "0-shot" and shots.weight > choose(clues, "probe").weight
     )
 
+    # Where a caption names both ways, the columns with a share of labels are the fine-tuned ones.
+    is_one_of_several = len(choose(clues, "probe").rivals) > 1
+    known_metric = catalogue.metric_named(metric)
+
     def is_ruled_out(clue: Clue) -> bool:
+        # An "unsupervised" generator is one without labels, which is the plain kind.
+        if clue.value == "unsupervised" and known_metric and known_metric.task == _GENERATION:
+            return True
         if clue.source in _IN_THE_TABLE:
             return False
         if clue.part == "probe":
-            return is_no_probe
+            return is_no_probe or (is_one_of_several and "labels" in in_the_table)
         return clue.value in ("0-shot", "few-labels") and "probe" in in_the_table
 
     return [clue for clue in clues if not is_ruled_out(clue)]

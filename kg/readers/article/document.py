@@ -19,6 +19,7 @@ from kg.readers.article.coined import coined_in, known_from
 from kg.readers.article.wording import Wording
 from kg.readers.bibtex import paper_of
 from kg.readers.papers import Papers
+from kg.readers.tables.backbones import a_line_a_model
 from kg.readers.tables.interpreter import interpret
 from kg.readers.tables.known import Known
 from kg.readers.tables.results import Line
@@ -145,7 +146,11 @@ class _Tables:
     def _lines(self, grid: Grid) -> list[Line]:
         try:
             tables = interpret(grid, TableOptions(), self.known, Papers([]), self.remarks)
-            return [_with_whole_metrics(line, one.title) for one in tables for line in one.lines]
+            return [
+                _with_whole_metrics(line, one.title)
+                for one in tables
+                for line in a_line_a_model(one.lines, one.layout.corner, grid.caption or "")
+            ]
         except InputError as error:
             cause = f"passed over a table: {error}"
             self.remarks.append(Remark(cause, grid.rows[0][0].place, dirty=True))

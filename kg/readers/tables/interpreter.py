@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg.lexicon import words
-from kg.lexicon.catalogue import condition_named
-from kg.lexicon.methods import is_backbone, parse
+from kg.lexicon.methods import is_backbone
 from kg.parsing.grid import Grid, column_key
 from kg.parsing.limits import Tally
 from kg.readers.papers import Papers
 from kg.readers.tables import purpose
+from kg.readers.tables.backbones import with_backbone
 from kg.readers.tables.blocks import Block, blocks_of, has_columns, named_columns
 from kg.readers.tables.columns import layout_of
-from kg.readers.tables.known import Known
+from kg.readers.tables.known import Known, is_marked
 from kg.readers.tables.layout import Layout
 from kg.readers.tables.names import whole_names, with_setting
 from kg.readers.tables.orientation import has_a_method_a_column, turned
@@ -41,11 +41,22 @@ def interpret(
         Tally().add(_records_in(block, layout))
         lines = list(TableReader(block, layout, options, papers, remarks, grid).lines())
         if layout.form == "found":
-            header = next((column.name for column in layout.with_role("method")), "")
-            lines = list(whole_names(lines, known, header, purpose.is_ablation(grid, block)))
+            header = layout.corner
+            is_ablation = purpose.is_ablation(grid, block, _compares_methods(lines, known))
+            lines = list(whole_names(lines, known, header, is_ablation))
             is_applied = column_key(header) in words("applied-column")
-            lines = _with_backbone(lines, known.backbone_in(grid.caption or "", is_applied))
+            lines = with_backbone(lines, known.backbone_in(grid.caption or "", is_applied))
         yield Table(block.title, layout, [_with_section(line) for line in lines])
+
+
+def _compares_methods(lines: list[Line], known: Known) -> bool:
+    """Whether most of its names are of others' methods, and a few rows are the paper's own."""
+    names = {line.result.method for line in lines}
+    own = {name for name in names if known.is_own(name) or is_marked(name)}
+    cited = {one.result.method for one in lines if one.cited or known.is_name(one.result.method)}
+    others = {name for name in cited - own if not is_backbone(name)}
+    own_rows = sum(line.result.method in own for line in lines)
+    return 0 < 3 * own_rows <= len(lines) and len(others) > 1 and 2 * len(others) >= len(names)
 
 
 def _records_in(block: Block, layout: Layout) -> int:
@@ -53,21 +64,6 @@ def _records_in(block: Block, layout: Layout) -> int:
     columns = [column.index for column in layout.with_role("score")]
     values = (sum(bool(row[at].text) for at in columns if at < len(row)) for row in block.body)
     return sum(1 + count for count in values if count)
-
-
-def _with_backbone(lines: list[Line], backbone: str | None) -> list[Line]:
-    """A caption's model holds for all the rows only if none of them names a model itself."""
-    if not backbone or any(map(_names_a_backbone, lines)):
-        return lines
-    return [line._replace(result=with_setting(line.result, "backbone", backbone)) for line in lines]
-
-
-def _names_a_backbone(line: Line) -> bool:
-    row = line.result
-    parts = (" ".join(part) for part in parse(row.method).parts)
-    texts = (row.method, *parts, line.section or "", *(value for _, value in row.settings))
-    has_a_column = any(condition_named(name) == "backbone" for name, _ in row.settings)
-    return has_a_column or any(map(is_backbone, texts))
 
 
 def _with_section(line: Line) -> Line:

@@ -45,6 +45,11 @@ class Layout:
     def with_role(self, role: str) -> list[Column]:
         return [column for column in self.columns if column.role == role]
 
+    @property
+    def corner(self) -> str:
+        """The header over the methods' names."""
+        return next((column.name for column in self.with_role("method")), "")
+
     def in_words(self) -> str:
         parts = []
         for role in dict.fromkeys(("method", "score", *(column.role for column in self.columns))):

@@ -20,7 +20,7 @@ from kg.readers.tables.layout import are_numbers, cells_of, share
 _MOST_LABELS = 4
 _SAMPLED = 200
 # The column of a turned table whose rows say nothing of what they measure.
-_UNSAID = "Result"
+UNSAID = "Result"
 
 
 class _Axis(NamedTuple):
@@ -97,6 +97,8 @@ def has_a_method_a_column(block: Block, known: Known) -> bool:
         return False
     if not count:
         return across.measures < 0.5 and len(columns) > 1
+    if down.has_own and not across.has_own and corners & words("method-column"):
+        return False
     if down.has_own and down.measures < 0.5 and not (across.has_own and down.backbones > 0.6):
         return False
     heads_cases = any(corner.partition("_")[0] in words("case-column") for corner in corners)
@@ -265,7 +267,7 @@ def turned(block: Block, known: Known) -> Block:
         for path, values, row in labelled:
             if at < len(row) and row[at].text:
                 own = rows.setdefault((name, seen[name, measured], values), {})
-                column = " / ".join((*path, *measured)) or _UNSAID
+                column = " / ".join((*path, *measured)) or UNSAID
                 key = column, sum(other == column for other, _ in own)
                 own[key], paths[key] = _with_spread(row, at), None
     corner = _corner(block, count - 1).rstrip(":") if count else ""

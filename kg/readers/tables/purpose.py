@@ -49,7 +49,11 @@ def _is_of_quality(column: Column) -> bool:
     return bool(names) and not reading.unknown and not is_cost(column.name)
 
 
-def is_ablation(grid: Grid, block: Block) -> bool:
-    purpose = purpose_of(" ".join(filter(None, (block.title, grid.caption))))
+def is_ablation(grid: Grid, block: Block, compares_methods: bool) -> bool:
+    """Several papers' methods may be compared "with varying" data, and that is no ablation."""
+    caption = " ".join(filter(None, (block.title, grid.caption)))
+    if compares_methods and "ablat" not in caption.casefold():
+        return False
+    purpose = purpose_of(caption)
     is_in_the_section = any("ablation" in heading.casefold() for heading in grid.headings[:1])
     return purpose == "ablation" or (is_in_the_section and purpose != "results")
