@@ -37,6 +37,7 @@ from kg.mapping.facts import Fact, Said, Use
 
 # A name this short has namesakes in most fields.
 _SHORT = 4
+_ASSIGNED = re.compile(r" [^ =()]{1,12} ?= ?[\d.]+$")
 
 
 class Bibliography(Fact, frozen=True):
@@ -99,7 +100,9 @@ def _keys(written: str) -> Iterator[str]:
     elif "+" in written.rstrip("+") and "(" not in written and not all(map(is_common, added)):
         return
     yield from (stem.key for stem in name.stems if stem.key != name.key)
-    # What follows a name in lower case or figures is a detail of the run: "MADE 2hl".
+    # What follows a name in lower case or figures is a detail of the run: "MADE 2hl", "SWA c=5".
+    if (bare := _ASSIGNED.sub("", written)) != written and bare:
+        yield from _keys(bare)
     head = list(name.head)
     while len(head) > 1 and re.fullmatch(r"[a-z]+|\d+[a-z]+|[A-Z]", head[-1]):
         if head.pop().casefold() in words("architecture"):

@@ -188,6 +188,12 @@ def kind_of(text: str) -> Kind:
     return Kind.NAME
 
 
+def may_name_a_method(text: str) -> bool:
+    """A dataset has an origin too. "Focal Loss" is a method, though "Test Loss" is a metric."""
+    is_a_loss = text.casefold().endswith(" loss") and len(read(text).named) == 1
+    return kind_of(text) in (Kind.NAME, Kind.DATASET) or (is_a_loss and bool(read(text).unknown))
+
+
 def opening_of(caption: str) -> str:
     """The first sentence, up to any exception that it makes. A short title takes the next too."""
     sentences = re.split(r"(?<=[a-zA-Z)\d%]{2})(?<! vs)(?<! al)\.\)? |\(except", caption)

@@ -171,3 +171,15 @@ def test_a_caption_excuses_only_the_rows_that_it_says_were_rerun(check, note, ma
         row.replace(marked, rf"{marked}$^\dagger$") if marked else row for row in (SLIP, *RIGHT)
     ]
     assert check(*rows, caption=f"Zero-shot accuracy. {note}")[0]["verdict"] == verdict
+
+
+@pytest.mark.parametrize(("value", "verdict"), [("56.1", "differs"), ("56.4", "unknown")])
+def test_no_protocol_explains_another_first_digit(check, value, verdict):
+    caption = "Zero-shot accuracy after pre-training."
+    rows = check(rf"Otter-7B \cite{{otter}} & {value} & --", caption=caption)
+    assert pick(rows[:1], "verdict") == [verdict]
+
+
+def test_a_setting_in_a_rows_name_marks_another_run(check):
+    rows = check(SLIP.replace("7B", "7B (t=0.5)"), *RIGHT)
+    assert pick(rows[:1], "verdict") == ["unknown"]

@@ -4,8 +4,15 @@ import re
 from collections.abc import Iterator, Mapping
 
 from kg.lexicon import words
-from kg.lexicon.headings import Kind, is_part_of_a_name, kind_of
-from kg.lexicon.methods import is_common, parse, points_nowhere, spelling, without_citation
+from kg.lexicon.headings import Kind, is_part_of_a_name, kind_of, may_name_a_method
+from kg.lexicon.methods import (
+    is_common,
+    named_by_title,
+    parse,
+    points_nowhere,
+    spelling,
+    without_citation,
+)
 from kg.lexicon.papers import title_key
 from kg.parsing.article import CITATION, Article, Sentence
 from kg.parsing.grid import CITED_WORK, Cell, distinct
@@ -22,10 +29,13 @@ from kg.records import Naming, Paper
 _MOST_WORDS = 5
 _LAST_WORDS = re.compile(rf"(?<![^\W_])(?:{WORD} ){{0,{_MOST_WORDS}}}{WORD}$")
 _BY = re.compile(
-    r",? (?:(?:was |were |as )?(?:first )?(?:propos|introduc|present)ed (?:by|in)|of)$"
+    r",? (?:(?:was |were |as )?(?:first )?(?:propos|introduc|present)ed (?:by|in)|of|from|as in)$"
 )
+# A heading may run into its paragraph, and a name may share the citation's brackets.
+_APART = re.compile(rf"^{WORD}(?: {WORD})?:$|\({WORD},$")
 _PROPOSES = re.compile(
-    rf" ?(?:propose|introduce|present)[sd]? (?:the )?((?:{WORD} ){{0,3}}?{WORD})(?=[,.]| [a-z(])"
+    rf"(?: ?(?:propose|introduce|present)[sd]? (?:the )?|['’]s )"
+    rf"((?:{WORD} ){{0,3}}?{WORD})(?=[,.]| [a-z(])"
 )
 
 
@@ -44,7 +54,7 @@ def cited_in(article: Article, papers: Mapping[str, Paper], wording: Wording) ->
 
 def _in_a_cell(cell: Cell, papers: Mapping[str, Paper]) -> Iterator[Naming]:
     name = without_citation(cell.text).strip("∙∘•◦ :")
-    is_a_name = kind_of(name) in (Kind.NAME, Kind.DATASET) and not name.startswith(CITED_WORK)
+    is_a_name = may_name_a_method(name) and not name.startswith(CITED_WORK)
     is_cited = is_a_name and cell.cites_the_name and not is_marked(name) and len(name.split()) <= 6
     if is_cited and _could_be_a_name(name) and (paper := _meant(name, cell.cites, papers)):
         yield Naming(name, paper.iri, "cited-in-row", cell.place, f"{cell.text} […]")
@@ -74,18 +84,18 @@ def _in_a_sentence(
     marks = (mark.start() for mark in re.finditer(CITATION, text))
     for at, citation in zip(marks, sentence.citations, strict=False):
         before = text[:at].rstrip(" ([")
-        if len(citation.keys) > 1 and (listed := _one_for_each(before, citation.keys, wording)):
-            for name, key in zip(listed, citation.keys, strict=True):
-                if key in papers and _could_be_a_name(name):
-                    quote = quote_of(text, at)
-                    yield Naming(name, papers[key].iri, "cited-in-text", citation.place, quote)
+        if is_apart := bool(_APART.search(before[-60:])):
+            before = before[:-1]
+        if listed := _one_for_each(before, [papers.get(key) for key in citation.keys], wording):
+            for name, its in listed:
+                yield Naming(name, its.iri, "cited-in-text", citation.place, quote_of(text, at))
             continue
         long_name = None
         # The citation may stand before the abbreviation, within its brackets or after them.
         near = (one for one in abbreviations if one.start < at and _is_aside(text[one.end : at]))
         if abbreviation := next(near, None):
             name, long_name = abbreviation.short, abbreviation.long
-        elif (by := _BY.search(before)) or not citation.is_textual:
+        elif (by := _BY.search(before)) or is_apart or not citation.is_textual:
             titles = [papers[key].title or "" for key in citation.keys if key in papers]
             name = _name_ending(before[: by.start()] if by else before, titles, wording)
         else:
@@ -112,13 +122,21 @@ def _kind_at_the_end(found: list[str]) -> int:
     return 1 + (before in words("kind-of-thing") or before == "learning")
 
 
-def _one_for_each(before: str, keys: tuple[str, ...], wording: Wording) -> list[str]:
+def _one_for_each(
+    before: str, cited: list[Paper | None], wording: Wording
+) -> list[tuple[str, Paper]]:
     """The names of a list that has as many as are cited after it: "MoCo and PIRL [1, 2]"."""
-    first, *others = re.split(r",? (?:and|or) |, ", before[-200:])[-len(keys) :]
-    if len(others) != len(keys) - 1 or any(len(item.split()) > _MOST_WORDS for item in others):
+    first, *others = re.split(r",? (?:and|or) |, ", before[-200:])[-len(cited) :]
+    if not 0 < len(others) == len(cited) - 1 or any(len(one.split()) > 3 for one in others):
         return []
     names = [_name_ending(item, [], wording) for item in (first, *others)]
-    return names if names[1:] == others and all(map(wording.is_a_name, names)) else []
+    if not names[0] or names[1:] != others or not any(map(wording.is_a_name, names)):
+        return []
+    pairs = [(name, paper) for name, paper in zip(names, cited, strict=True) if paper]
+    # If the first paper's title gives the last name, they are all cited for that one.
+    if cited[0] and spelling(named_by_title(cited[0].title or "") or "") == spelling(names[-1]):
+        return []
+    return [(name, paper) for name, paper in pairs if _could_be_a_name(name)]
 
 
 def _name_ending(text: str, titles: list[str], wording: Wording) -> str:
@@ -157,4 +175,7 @@ def _in_lower_case(last: list[str], titles: list[str], wording: Wording) -> str:
         is_row = name.casefold() in wording.folded_cells
         if is_title or (is_row and kind_of(name) is Kind.NAME and not is_common(last[start:])):
             return name
+        initials = "".join(word[0] for word in re.split("[ -]+", name) if word).upper()
+        if len(initials) > 2 and initials in wording.cells and kind_of(initials) is Kind.NAME:
+            return initials
     return ""

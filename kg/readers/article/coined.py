@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from kg.lexicon import words
-from kg.lexicon.headings import Kind, kind_of
+from kg.lexicon.headings import Kind, kind_of, may_name_a_method
 from kg.lexicon.methods import (
     expansion,
     is_coinage,
@@ -56,6 +56,7 @@ _CALLING = re.compile(
 )
 _PHRASE = re.compile(rf"{WORD}(?: {WORD}){{0,5}}")
 _APPOSITION = re.compile(r"[,:] (?:the )?|\bthe |\ban? (?=[A-Z])")
+_OURS_AFTER = re.compile(rf"(?<![\w-])({WORD}), our (?:new|novel|proposed) [a-z]+[.,]")
 _POSSESSED = re.compile(rf"\b(?:[Oo]ur (?:proposed |new )?|[Tt]he proposed )({WORD})")
 
 
@@ -88,7 +89,7 @@ def _could_be_own(name: str) -> bool:
     is_ordinary = is_ordinary or name.casefold().removesuffix("s") in words("acronym")
     if len(spelling(name)) < 2 or is_ordinary or points_nowhere(name):
         return False
-    return kind_of(name) in (Kind.NAME, Kind.DATASET) and (len(found) > 2 or not is_common(found))
+    return may_name_a_method(name) and (len(found) > 2 or not is_common(found))
 
 
 def _is_kept_up(name: str, wording: Wording) -> bool:
@@ -174,6 +175,9 @@ def _in_a_sentence(
             if is_next and (name := _name_at(text, at, wording, may_be_lower=False)):
                 yield "announced", name, None, at
                 break
+    for found in _OURS_AFTER.finditer(text):
+        if is_coinage(found[1]):
+            yield "announced", found[1], None, found.start()
     for found in _POSSESSED.finditer(text):
         if is_coinage(found[1]) and CITATION not in text[found.end() :][:2]:
             yield "possessed", lineage_as_written(found[1]), None, found.start()
