@@ -141,3 +141,17 @@ def test_in_a_paper_on_pose_estimation_ap_is_of_keypoints(results):
     rows = ("Ibis & 72.1", "Egret & 76.1")
     found = results("Results on COCO.", "Method & AP", *rows, title="Egret: Human Pose Estimation")
     assert "keypoint AP" in found[0]["measure_reason"]
+
+
+@pytest.mark.parametrize(
+    ("caption", "header", "value", "reason"),
+    [
+        ("Average return.", "hopper-medium", 1866.1, "Its values lie outside the range of"),
+        ("Average return.", "hopper-medium", 66.1, "We take D4RL / hopper-medium"),
+        ("Total training time.", "Cora", 66.1, "Its caption speaks of time"),
+        ("Accuracy and training time.", "Cora", 66.1, "We take Cora"),
+    ],
+)
+def test_the_usual_metric_is_not_assumed_against_the_table(results, caption, header, value, reason):
+    (row,) = results(caption, f"Method & {header}", f"Egret & {value}")
+    assert row["measure_reason"].startswith(reason)

@@ -15,7 +15,7 @@ PLAIN = "plain"
 class Clue(Fact, frozen=True):
     """What one source of evidence says of one part of a measure.
 
-    `part` is dataset, metric, split, form, altered, or an aspect of a protocol such as shots.
+    `part` is dataset, metric, split, form, altered, cost, or an aspect of a protocol such as shots.
     `source` is a key of kg.derive.measures.weighing.SOURCES. `weight` is given where it is not
     the source's usual one.
     """

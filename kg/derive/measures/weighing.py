@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kg.derive.measures.measure import PLAIN, Clue, Datasets, Measure, ScoreColumn
+from kg.derive.measures.ranges import could_be, fits, is_raw_return
 from kg.lexicon import catalogue
 from kg.lexicon.catalogue import Dataset
 from kg.lexicon.directions import is_cost, is_metric
@@ -38,7 +39,7 @@ SOURCES = {
 UNKNOWN_NAME, WEAK = 5, 2
 # A value needs this weight, and this much more than any rival. Each further source adds SUPPORT.
 THRESHOLD, LEAD, SUPPORT = 3, 1, 1
-_NOT_ASPECTS = ("dataset", "metric", "split", "form", "altered")
+_NOT_ASPECTS = ("dataset", "metric", "split", "form", "altered", "cost")
 _IN_THE_COLUMN = ("correction", "header", "name", "row")
 _IN_THE_TABLE = (*_IN_THE_COLUMN, "section", "task")
 _NEAR = (*_IN_THE_TABLE, "caption")
@@ -165,7 +166,7 @@ def _metric(column: ScoreColumn, clues: Sequence[Clue], known: Dataset | None) -
         Clue("metric", _metric_meant(c.value, column, clues, known), c.source, c.weight)
         for c in kept
     ]
-    named = [clue for clue in named if clue.source in _IN_THE_TABLE or _fits(clue.value, column)]
+    named = [clue for clue in named if clue.source in _IN_THE_TABLE or fits(clue.value, column)]
     if usual := _usual_metric(column, known):
         usual = _metric_meant(usual, column, clues, known, is_usual=True)
         named.append(Clue("metric", usual, "usual"))
@@ -186,9 +187,9 @@ def _usual_metric(column: ScoreColumn, known: Dataset | None) -> str | None:
     usual = known.metrics[0] if known and known.metrics else None
     is_an_error = usual == "accuracy" and column.better == "lower"
     if is_an_error and known and "Classification" in (known.task or ""):
-        is_small = column.span and column.span[0] > 0 and _could_be("error", column)
+        is_small = column.span and column.span[0] > 0 and could_be("error", column)
         return "error" if is_small and not any(c.part == "metric" for c in column.clues) else None
-    return usual if usual and _fits(usual, column, known) else None
+    return usual if usual and fits(usual, column, known) else None
 
 
 def _narrowed(clue: Clue, given: Sequence[Clue]) -> Clue:
@@ -231,29 +232,6 @@ def _accuracy_or_error(name: str, column: ScoreColumn, clues: Sequence[Clue]) ->
         said = {"accuracy"} if middle > 45 or column.kind != "paper" else set()
     prefix = "top-5 " if name == "top-5" else ""
     return prefix + min(said) if len(said) == 1 else name
-
-
-def _fits(name: str, column: ScoreColumn, usual_on: Dataset | None = None) -> bool:
-    """A column whose lowest number is in bold holds no accuracies, whatever is said around it."""
-    metric = catalogue.metric_named(name)
-    is_opposed = metric and metric.better and column.better and metric.better != column.better
-    return not is_opposed and _could_be(name, column, usual_on)
-
-
-def _could_be(name: str, column: ScoreColumn, usual_on: Dataset | None = None) -> bool:
-    """Whether the column's values lie where those of a metric do."""
-    metric = catalogue.metric_named(name)
-    if not column.span or not metric or metric.kind != "share":
-        return True
-    least, middle, most = column.span
-    if most > 100 or (least < 0 and "correlation" not in name):
-        return False
-    if name == "error" and middle > 60:
-        return False
-    # A classifier's error would be read as a very poor accuracy.
-    is_classifier = usual_on and name == "accuracy" and not usual_on.protocol
-    is_classifier = is_classifier and usual_on and "Reasoning" not in (usual_on.task or "")
-    return not is_classifier or middle > 40 or 0.4 < middle <= most <= 1
 
 
 def _split(column: ScoreColumn, clues: Sequence[Clue], known: Dataset | None) -> Choice:
@@ -355,10 +333,15 @@ def _refusal(
     if altered:
         where = SOURCES[altered[0].source].in_words.capitalize()
         return f"{where} speaks of {altered[0].value}, so it is no plain test."
-    if chosen["metric"].value != "error" and not _could_be(chosen["metric"].value or "", column):
-        return f"Its values lie outside the range of {chosen['metric'].value}."
+    metric = chosen["metric"]
+    is_in_range = metric.value == "error" or could_be(metric.value or "", column)
+    if not is_in_range or is_raw_return(column, known):
+        return f"Its values lie outside the range of {metric.value}."
+    is_about_time = any(clue.part == "cost" and clue.source == "caption" for clue in clues)
+    if is_about_time and metric.source not in (*_NEAR, "baselines"):
+        return "Its caption speaks of time, and nothing near it names another metric."
     for part, choice in chosen.items():
-        if not choice.value and _is_in_doubt(part, choice, chosen["metric"].value, known):
+        if not choice.value and _is_in_doubt(part, choice, metric.value, known):
             what, either = (
                 "split" if part == "split" else "protocol",
                 " or ".join(choice.rivals[:3]),
