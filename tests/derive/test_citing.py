@@ -21,7 +21,7 @@ BIBLIOGRAPHY = r"""\begin{thebibliography}{9}
         (r"We use the Deep Wading Net (DWN) learning algorithm of \citet{a}.", "DWN", FIRST),
         (r"We use deep wading networks \citep{a}.", "DWN", FIRST),
         (r"We use \citet{a}'s Heron as a baseline.", "Heron", FIRST),
-        (r"We use the Heron optimizer from \citet{a}.", "Heron", FIRST),
+        (r"We use the Heron numbers from \citet{a}.", "Heron", None),
         (r"\paragraph{Heron} \citep{a} wades.", "Heron", FIRST),
         (r"We compare with wading (Heron, \citet{a}).", "Heron", FIRST),
         (r"Unlike Heron, \citet{a} proposed the Stork network.", "Heron", None),

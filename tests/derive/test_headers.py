@@ -72,6 +72,7 @@ def test_a_row_of_sizes_between_two_rows_of_a_header_loses_neither(results):
         "AdamW (ViT-L/16)",
         "Egret (ViT-L/16)",
     ]
+    assert pick(rows[8:], "value") == [86e6, 86e6, 305e6, 305e6]
 
 
 @pytest.mark.parametrize("corner", ["Method", "Dataset"])

@@ -29,7 +29,7 @@ from kg.records import Naming, Paper
 _MOST_WORDS = 5
 _LAST_WORDS = re.compile(rf"(?<![^\W_])(?:{WORD} ){{0,{_MOST_WORDS}}}{WORD}$")
 _BY = re.compile(
-    r",? (?:(?:was |were |as )?(?:first )?(?:propos|introduc|present)ed (?:by|in)|of|from|as in)$"
+    r",? (?:(?:was |were |as )?(?:first )?(?:propos|introduc|present)ed (?:by|in)|of)$"
 )
 # A heading may run into its paragraph, and a name may share the citation's brackets.
 _APART = re.compile(rf"^{WORD}(?: {WORD})?:$|\({WORD},$")

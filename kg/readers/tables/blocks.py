@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from kg.lexicon import words
@@ -85,7 +85,8 @@ def _under_each_header(rows: list[Row], marked: int, options: TableOptions) -> I
             at -= 1
         if all(kind_of(row[0].text) is Kind.COST for row in block.body[:at]):
             # A row of sizes may stand between two rows of one header.
-            rows = [*block.header, *block.body[at:]]
+            lower = list(takewhile(lambda row: not count_numbers(row), block.body[at:]))
+            rows = [*block.header, *lower, *block.body[:at], *block.body[at + len(lower) :]]
         else:
             yield block._replace(body=block.body[:at])
             rows = block.body[at:]

@@ -1,6 +1,7 @@
 """What each column of a table holds."""
 
 import re
+from collections import Counter
 from statistics import median
 
 from kg.errors import InputError
@@ -105,10 +106,7 @@ def _as_found(columns: list[Column], block: Block, options: TableOptions, known:
             column.role = "setting"
         if column.role == "spread":
             _attach(column, columns, cells)
-        # "Backbone" under "ADE20K" is the same setting as it is in any other table.
-        above, _, own = column.name.rpartition(" / ")
-        if column.role == "setting" and above and kind_of(above) is Kind.DATASET:
-            column.name = own
+    _shorten_settings(columns)
     _mark_datasets(columns, cells)
     # Of several columns about the paper, one with links is the paper, and a plain one its title.
     papers = sorted(
@@ -119,6 +117,15 @@ def _as_found(columns: list[Column], block: Block, options: TableOptions, known:
     if papers and not any(map(_is_link, cells[papers[0].index])):
         papers[0].role = "setting"
     return any(column.role == "score" for column in columns)
+
+
+def _shorten_settings(columns: list[Column]) -> None:
+    """The one "Backbone" under "ADE20K" is the same setting as it is in any other table."""
+    names = Counter(column.name.rpartition(" / ")[2] for column in columns)
+    for column in columns:
+        above, _, own = column.name.rpartition(" / ")
+        if column.role == "setting" and names[own] == 1 and kind_of(above) is Kind.DATASET:
+            column.name = own
 
 
 def _scores_name_datasets(columns: list[Column]) -> bool:
