@@ -210,12 +210,17 @@ def _tasks() -> dict[str, Task]:
     }
 
 
+@cache
+def _task_phrases() -> Phrases[Task]:
+    return Phrases(_tasks().items())
+
+
 def tasks_in(title: str) -> list[Task]:
     """
     >>> [task.name for task in tasks_in("Simple Baselines for Human Pose Estimation")]
     ['Pose Estimation']
     """
-    return [task for key, task in _tasks().items() if key in phrase_key(title) and len(key) > 3]
+    return [match.meaning for match in _task_phrases().found_in(title)]
 
 
 def task_named(name: str) -> Task:

@@ -13,13 +13,23 @@ _AP_M = re.compile(r"\bAP ?(50|75)? ?m ?(50|75|[SML])?$")
 
 def as_meant(header: str, others: Collection[str], caption: str, datasets: Datasets) -> str:
     header = _as_a_mask_metric(_PANEL.sub("", header), others)
-    # Beside "C10", the header "C10+" is the usual short way to say that the data was augmented.
-    if header.endswith("+") and header[:-1] in others and "augment" in caption:
-        header = f"{header[:-1]} with augmentation"
-    # A comma ends a phrase, except within the name of one task: "Cartpole, swingup".
-    if "," in header and len((whole := read(header.replace(",", ""))).named) == 1:
-        header = header.replace(",", "") if whole.of("dataset") and not whole.rest else header
-    return _with_the_captions_dataset(_as_a_threshold(header, caption), caption, datasets)
+    header = _as_augmented(header, others, caption)
+    header = _as_a_threshold(_as_one_task(header), caption)
+    return _with_the_captions_dataset(header, caption, datasets)
+
+
+def _as_augmented(header: str, others: Collection[str], caption: str) -> str:
+    """Beside "C10", the header "C10+" is the usual short way to say that the data was augmented."""
+    is_marked = header.endswith("+") and header[:-1] in others and "augment" in caption
+    return f"{header[:-1]} with augmentation" if is_marked else header
+
+
+def _as_one_task(header: str) -> str:
+    """A comma ends a phrase, except within the name of one task: "Cartpole, swingup"."""
+    if "," not in header:
+        return header
+    whole = read(joined := header.replace(",", ""))
+    return joined if len(whole.named) == 1 and whole.of("dataset") and not whole.rest else header
 
 
 def _as_a_threshold(header: str, caption: str) -> str:

@@ -126,8 +126,10 @@ def _one_for_each(
     before: str, cited: list[Paper | None], wording: Wording
 ) -> list[tuple[str, Paper]]:
     """The names of a list that has as many as are cited after it: "MoCo and PIRL [1, 2]"."""
+    if len(cited) < 2:
+        return []
     first, *others = re.split(r",? (?:and|or) |, ", before[-200:])[-len(cited) :]
-    if not 0 < len(others) == len(cited) - 1 or any(len(one.split()) > 3 for one in others):
+    if len(others) != len(cited) - 1 or any(len(one.split()) > 3 for one in others):
         return []
     names = [_name_ending(item, [], wording) for item in (first, *others)]
     if not names[0] or names[1:] != others or not any(map(wording.is_a_name, names)):

@@ -40,6 +40,9 @@ def a_line_a_model(lines: list[Line], corner: str, caption: str) -> Iterator[Lin
 
     So it is under bare numbers, if the `corner` of the header says that they count steps or epochs.
     """
+    if not any(line.cited or line.result.is_own for line in lines):
+        yield from lines
+        return
     headers = {score.metric for line in lines for score in line.result.scores}
     if condition_named(corner := corner.rpartition(" / ")[2]) in _COUNTED:
         parted = {header: _count_and_rest(header, corner) for header in headers}
@@ -47,8 +50,7 @@ def a_line_a_model(lines: list[Line], corner: str, caption: str) -> Iterator[Lin
         parted = {}
     else:
         parted = {header: _model_and_rest(header, caption) for header in headers}
-    has_methods = any(line.cited or line.result.is_own for line in lines)
-    if not has_methods or len({setting for setting, _ in parted.values() if setting}) < 2:
+    if len({setting for setting, _ in parted.values() if setting}) < 2:
         yield from lines
         return
     for line in lines:

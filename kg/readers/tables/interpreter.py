@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg.lexicon import words
-from kg.lexicon.methods import is_backbone
 from kg.parsing.grid import Grid, column_key
 from kg.parsing.limits import Tally
 from kg.readers.papers import Papers
@@ -12,7 +11,7 @@ from kg.readers.tables import purpose
 from kg.readers.tables.backbones import with_backbone
 from kg.readers.tables.blocks import Block, blocks_of, has_columns, named_columns
 from kg.readers.tables.columns import layout_of
-from kg.readers.tables.known import Known, is_marked
+from kg.readers.tables.known import Known
 from kg.readers.tables.layout import Layout
 from kg.readers.tables.names import whole_names, with_setting
 from kg.readers.tables.orientation import has_a_method_a_column, turned
@@ -42,21 +41,11 @@ def interpret(
         lines = list(TableReader(block, layout, options, papers, remarks, grid).lines())
         if layout.form == "found":
             header = layout.corner
-            is_ablation = purpose.is_ablation(grid, block, _compares_methods(lines, known))
+            is_ablation = purpose.is_ablation(grid, block, lines, known)
             lines = list(whole_names(lines, known, header, is_ablation))
             is_applied = column_key(header) in words("applied-column")
             lines = with_backbone(lines, known.backbone_in(grid.caption or "", is_applied))
         yield Table(block.title, layout, [_with_section(line) for line in lines])
-
-
-def _compares_methods(lines: list[Line], known: Known) -> bool:
-    """Whether most of its names are of others' methods, and a few rows are the paper's own."""
-    names = {line.result.method for line in lines}
-    own = {name for name in names if known.is_own(name) or is_marked(name)}
-    cited = {one.result.method for one in lines if one.cited or known.is_name(one.result.method)}
-    others = {name for name in cited - own if not is_backbone(name)}
-    own_rows = sum(line.result.method in own for line in lines)
-    return 0 < 3 * own_rows <= len(lines) and len(others) > 1 and 2 * len(others) >= len(names)
 
 
 def _records_in(block: Block, layout: Layout) -> int:

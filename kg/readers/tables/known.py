@@ -55,6 +55,10 @@ class Known:
         keys = keys_within(name)
         return not self.own.isdisjoint({*keys, *(parse(key).family for key in keys)})
 
+    def is_ours(self, name: str) -> bool:
+        """Whether a row is the paper's own, by its name or by a mark such as "(ours)"."""
+        return is_marked(name) or self.is_own(name)
+
     def is_name(self, text: str) -> bool:
         """Whether anything shows this to be the name of a method."""
         stems = {stem.key for stem in parse(text).stems}
@@ -66,7 +70,7 @@ class Known:
             return False
         if unmarked(text) in self.long_names:
             return True
-        return is_marked(text) or self.is_own(text) or not self.cited.isdisjoint(stems)
+        return self.is_ours(text) or not self.cited.isdisjoint(stems)
 
     def is_method(self, cell: Cell) -> bool:
         is_cited = bool(cell.cites) and kind_of(cell.text) in (Kind.NAME, Kind.NOTHING)

@@ -26,7 +26,7 @@ def whole_names(lines: list[Line], known: Known, header: str, is_ablation: bool)
     """`header` is that of the column of names."""
     names = [_tidied(line.result.method) for line in lines]
     is_a_comparison = any(
-        line.cited or (known.is_name(name) and not known.is_own(name) and not is_marked(name))
+        line.cited or (known.is_name(name) and not known.is_ours(name))
         for line, name in zip(lines, names, strict=True)
     )
     is_ablation = is_ablation or _are_all_variants(lines, names, known)
@@ -69,7 +69,7 @@ def _are_all_variants(lines: list[Line], names: list[str], known: Known) -> bool
     if not known.own_name or len(set(names)) < 3 or is_a_comparison:
         return False
     methods = (name for name in names if kind_of(name) is not Kind.DATASET)
-    if any(known.is_own(name) or is_marked(name) for name in methods):
+    if any(map(known.is_ours, methods)):
         return False
     return sum(map(_is_a_description, set(names))) >= 0.55 * len(set(names))
 

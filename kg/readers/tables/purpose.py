@@ -5,9 +5,12 @@ import re
 from kg.lexicon import words
 from kg.lexicon.directions import is_cost
 from kg.lexicon.headings import Kind, kind_of, purpose_of, read
+from kg.lexicon.methods import is_backbone
 from kg.parsing.grid import Grid, column_key
 from kg.readers.tables.blocks import Block
+from kg.readers.tables.known import Known
 from kg.readers.tables.layout import Column, Layout, cells_of
+from kg.readers.tables.results import Line
 
 
 def _is_a_count(column: Column) -> bool:
@@ -49,11 +52,20 @@ def _is_of_quality(column: Column) -> bool:
     return bool(names) and not reading.unknown and not is_cost(column.name)
 
 
-def is_ablation(grid: Grid, block: Block, compares_methods: bool) -> bool:
+def is_ablation(grid: Grid, block: Block, lines: list[Line], known: Known) -> bool:
     """Several papers' methods may be compared "with varying" data, and that is no ablation."""
     caption = " ".join(filter(None, (block.title, grid.caption)))
-    if compares_methods and "ablat" not in caption.casefold():
-        return False
     purpose = purpose_of(caption)
     is_in_the_section = any("ablation" in heading.casefold() for heading in grid.headings[:1])
-    return purpose == "ablation" or (is_in_the_section and purpose != "results")
+    seems_one = purpose == "ablation" or (is_in_the_section and purpose != "results")
+    return seems_one and ("ablat" in caption.casefold() or not _compares_methods(lines, known))
+
+
+def _compares_methods(lines: list[Line], known: Known) -> bool:
+    """Whether most of its names are of others' methods, and a few rows are the paper's own."""
+    names = {line.result.method for line in lines}
+    own = {name for name in names if known.is_ours(name)}
+    cited = {one.result.method for one in lines if one.cited or known.is_name(one.result.method)}
+    others = {name for name in cited - own if not is_backbone(name)}
+    own_rows = sum(line.result.method in own for line in lines)
+    return 0 < 3 * own_rows <= len(lines) and len(others) > 1 and 2 * len(others) >= len(names)
