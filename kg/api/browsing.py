@@ -31,6 +31,7 @@ from kg.answers.search.metrics import choose_metric, metrics_of
 from kg.answers.search.subgraphs import is_ranking, with_subtasks
 from kg.answers.settings import recorded as recorded
 from kg.api import KnowledgeGraph
+from kg.claims import PLACEHOLDER as PLACEHOLDER
 from kg.export import dump
 from kg.export import ontology as ontology
 from kg.export.syntaxes import inert as inert
@@ -40,7 +41,6 @@ from kg.graph import TripleRows as TripleRows
 from kg.identity import is_iri, short
 from kg.lexicon.phrases import phrase_key
 from kg.prose import located
-from kg.records import PLACEHOLDER as PLACEHOLDER
 from kg.records import Input
 from kg.rows import Row, Rows
 from kg.sparql import SIZE_LIMIT as SIZE_LIMIT

@@ -2,11 +2,7 @@
 
 from collections.abc import Iterator
 
-from kg.identity import name_key, result_iri
-from kg.lexicon.methods import parse
-from kg.mapping.facts import CATALOGUE, Filed, Fix, NewDataset
-from kg.mapping.terms import DIRECTIONS, ROLES, about, date, link, text
-from kg.records import (
+from kg.claims import (
     BenchmarkCorrection,
     Claim,
     DatasetCorrection,
@@ -19,6 +15,10 @@ from kg.records import (
     PaperCorrection,
     RoleCorrection,
 )
+from kg.identity import name_key, result_iri
+from kg.lexicon.methods import parse
+from kg.mapping.facts import CATALOGUE, Filed, Fix, NewDataset
+from kg.mapping.terms import DIRECTIONS, ROLES, about, date, link, text
 
 
 def spelled_like(name: str) -> tuple[str, str]:

@@ -14,6 +14,7 @@ from json.encoder import encode_basestring as literal
 
 from msgspec.structs import replace
 
+from kg.claims import Correction
 from kg.document.locator import Locator
 from kg.identity import benchmark_iri, digest, name_key, result_iri
 from kg.lexicon.headings import path_of
@@ -39,7 +40,6 @@ from kg.mapping.terms import DIRECTIONS, A, about, date, link, predicate, text, 
 from kg.records import (
     Benchmark,
     CatalogueEntry,
-    Correction,
     Document,
     Input,
     Page,

@@ -6,14 +6,7 @@ import tomllib
 from collections.abc import Callable
 from dataclasses import replace
 
-from kg.document.dates import clear_date
-from kg.document.locator import Locator
-from kg.errors import InputError
-from kg.formats import fields
-from kg.formats.content import MIB, read_text
-from kg.identity import ARXIV, DOI, benchmark_iri, label, name_key, page_iri, paper_iri, unshort
-from kg.readers import Opening
-from kg.records import (
+from kg.claims import (
     PLACEHOLDER,
     BenchmarkCorrection,
     Claim,
@@ -21,16 +14,21 @@ from kg.records import (
     DatasetCorrection,
     Difference,
     DirectionCorrection,
-    Document,
-    Input,
     MeasureCorrection,
     MetricCorrection,
     NameCorrection,
     OriginCorrection,
     PaperCorrection,
-    Remark,
     RoleCorrection,
 )
+from kg.document.dates import clear_date
+from kg.document.locator import Locator
+from kg.errors import InputError
+from kg.formats import fields
+from kg.formats.content import MIB, read_text
+from kg.identity import ARXIV, DOI, benchmark_iri, label, name_key, page_iri, paper_iri, unshort
+from kg.readers import Opening
+from kg.records import Document, Input, Remark
 
 LIMIT = 4 * MIB
 _ROLES = ("retrained", "untouched", "reference", "ablation", "none")

@@ -6,11 +6,12 @@ from typing import NamedTuple, TypeVar
 from xxhash import xxh3_64_intdigest
 
 from kg import readers
+from kg.claims import DirectionCorrection
 from kg.errors import InputError
 from kg.formats.content import GZIP_MAGIC
 from kg.mapping import statements as mapping
 from kg.readers.copies import Marks, marks_of
-from kg.records import DirectionCorrection, Input, Page, Remark
+from kg.records import Input, Page, Remark
 from kg.store.facts import Packed, pack
 from kg.store.workers import Workers
 
