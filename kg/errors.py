@@ -36,6 +36,10 @@ class QueryError(KgError):
     """A query or its parameters are wrong."""
 
 
+class SparqlSyntaxError(QueryError):
+    """A query cannot be parsed."""
+
+
 class FailedQueryError(QueryError):
     """A query is valid, but the engine could not run it."""
 

@@ -5,7 +5,7 @@ import re
 
 from pyoxigraph import Store
 
-from kg.errors import QueryError
+from kg.errors import QueryError, SparqlSyntaxError
 from kg.vocab import PREFIXES
 
 SIZE_LIMIT = 100_000
@@ -33,7 +33,9 @@ _KEYWORDS = (
 _ELSEWHERE = {"==": "=", "AND": "&&", "OR": "||"} | dict.fromkeys("“”‘’", "a straight quote")
 _TOKEN = r"[?$]?[\w:]+|\S"
 _DATA = r"(?i)(?<![\w?$:.-])VALUES[\s\w?$()]{1,1000}+\{[^{}]*+\}"
-_POSITION = r"error at (\d+):(\d+)\S*\s*(.*)"
+_POSITION = r"error at (\d+):(\d+)"
+# What white space may stand around: a bracket or a separator, or a run of anything else.
+_PIECE = r"[][{}(),;]|(?:\\.|[^][{}(),;\s])+"
 _UPDATE = (
     r"(?i)\s*(?:(?:PREFIX\s+[^\s:]*:|BASE)\s*)*+"
     r"(?:INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|ADD|MOVE|COPY|WITH)\b"
@@ -109,53 +111,94 @@ def _failure(query: str) -> SyntaxError | None:
     return None
 
 
-def _cause(said: str, bare: str) -> str:
-    """The parser lists whatever it tried last, which misleads. Its own explanations do not."""
-    used = re.findall(r"(?<![\w?$:.-])([A-Za-z][\w-]*):", bare)
-    declared = {*PREFIXES, *re.findall(r"(?i)PREFIX\s+([\w-]+):", bare)}
-    if unknown := [prefix for prefix in used if prefix not in declared]:
-        return f'the prefix "{unknown[0]}:" is not declared'
-    if word := _unknown_word(bare):
-        import difflib
-
-        if word[0].upper() in _ELSEWHERE:
-            return f'"{word[0]}" is not SPARQL; write {_ELSEWHERE[word[0].upper()]}'
-        near = difflib.get_close_matches(word[0].upper(), _KEYWORDS, 1, 0.7) * (len(word[0]) > 3)
-        return f'"{word[0]}" is no keyword' + (f"; did you mean {near[0]}?" if near else "")
-    for opening, closing in ("()", "[]", "{}"):
-        if excess := bare.count(opening) - bare.count(closing):
-            return f'a "{closing if excess > 0 else opening}" is missing'
-    if explained := re.search(r"\b[A-Z][a-z]+(?: [\w-]+){3,}", said):
-        is_ungrouped = "variable that is unbound" in explained[0]
-        hint = "; beside an aggregate, each selected variable must be in GROUP BY"
-        return explained[0] + hint if is_ungrouped else explained[0]
-    return 'the query cannot be read from here on; look for a missing "." or ";" before this place'
+def check_syntax(query: str) -> None:
+    """For text that `check` has passed."""
+    if error := _failure(query):
+        raise syntax_error(query, error)
 
 
-def _unknown_word(bare: str) -> re.Match[str] | None:
-    found = re.finditer(r"==|[“”‘’]|(?<![\w?$:.@%\\-])[A-Za-z]\w*(?![\w:.-])", bare)
-    return next((word for word in found if word[0].upper() not in _KEYWORDS), None)
-
-
-def syntax_error(query: str, error: SyntaxError) -> QueryError:
+def syntax_error(query: str, error: SyntaxError) -> SparqlSyntaxError:
     """What is wrong, with the line, the one before it and a mark under the place."""
-    if not (found := re.match(_POSITION, str(error), re.S)):
-        return QueryError(f"SPARQL syntax error: {error}")
-    lines = query.split("\n")
-    bare = re.sub(OPAQUE, lambda opaque: re.sub(r"[^\n]", " ", opaque[0]), query)
-    line, column, cause = int(found[1]), int(found[2]), _cause(found[3], bare)
-    if (word := _unknown_word(bare)) and f'"{word[0]}"' in cause:
-        line = bare.count("\n", 0, word.start()) + 1
-        column = word.start() - bare.rfind("\n", 0, word.start())
-    elif line > len(lines):
-        line, column = len(lines), len(lines[-1]) + 1
+    if not re.match(_POSITION, str(error)):
+        return SparqlSyntaxError(f"SPARQL syntax error: {error}")
+    at, cause = _mistake(query, str(error))
+    line, column = query.count("\n", 0, at) + 1, at - query.rfind("\n", 0, at)
     start = max(0, column - 70)
     shown = (
         text[start : start + 96].replace("\t", " ").rstrip()
-        for text in lines[max(0, line - 2) : line]
+        for text in query.split("\n")[max(0, line - 2) : line]
     )
-    return QueryError(
+    return SparqlSyntaxError(
         f"SPARQL syntax error at line {line}, column {column}: {cause}\n"
         + "".join(f"  {text}\n" for text in shown)
         + f"  {' ' * (column - 1 - start)}^"
     )
+
+
+def _blanked(opaque: re.Match[str]) -> str:
+    """Of the same length. A comment becomes white space, and a string or an IRI one piece."""
+    return (" " if opaque[0].startswith("#") else "~") * len(opaque[0])
+
+
+def _mistake(query: str, said: str) -> tuple[int, str]:
+    """Its offset and cause. The parser lists whatever it tried last, which misleads."""
+    bare = re.sub(OPAQUE, _blanked, query)
+    if quote := re.search("[\"']", bare):
+        return quote.start(), "this quotation mark is never closed"
+    declared = {*PREFIXES, *re.findall(r"(?i)PREFIX\s+([\w-]+):", bare)}
+    for used in re.finditer(r"(?<![\w?$:.-])([A-Za-z][\w-]*):", bare):
+        if used[1] not in declared:
+            return used.start(), f'the prefix "{used[0]}" is not declared'
+    for word in re.finditer(r"==|[“”‘’]|(?<![\w?$:.@%\\-])[A-Za-z]\w*(?![\w:.-])", bare):
+        if word[0].upper() not in _KEYWORDS:
+            return word.start(), _no_keyword(word[0])
+    if "variable that is unbound" in said and (variable := _ungrouped(bare)):
+        return variable.start(), f"beside an aggregate, {variable[0]} must be in GROUP BY"
+    at = _first_unreadable(query, bare)
+    for opening, closing in ("()", "[]", "{}"):
+        if excess := bare.count(opening) - bare.count(closing):
+            return at, f'a "{closing if excess > 0 else opening}" is missing'
+    if explained := re.search(r"\b[A-Z][a-z]+(?: [\w-]+){3,}", said):
+        return at, explained[0]
+    return (
+        at,
+        'the query cannot be read from here on; look for a missing "." or ";" before this place',
+    )
+
+
+def _no_keyword(word: str) -> str:
+    import difflib
+
+    if word.upper() in _ELSEWHERE:
+        return f'"{word}" is not SPARQL; write {_ELSEWHERE[word.upper()]}'
+    near = difflib.get_close_matches(word.upper(), _KEYWORDS, 1, 0.7) * (len(word) > 3)
+    return f'"{word}" is no keyword' + (f"; did you mean {near[0]}?" if near else "")
+
+
+def _ungrouped(bare: str) -> re.Match[str] | None:
+    """The first variable that is selected as it stands, and that no GROUP BY names."""
+    grouped = re.findall(r"[?$]\w+", " ".join(re.findall(r"(?i)GROUP\s+BY([\s\w?$]*)", bare)))
+    for select in re.finditer(r"(?i)\bSELECT\b[^{]*\([^{]*", bare):
+        for variable in re.compile(r"[?$]\w+").finditer(bare, *select.span()):
+            before = bare[select.start() : variable.start()]
+            if before.count("(") == before.count(")") and variable[0] not in grouped:
+                return variable
+    return None
+
+
+def _first_unreadable(query: str, bare: str) -> int:
+    """The offset of the piece at which the parser stops, or of the end of the last piece.
+
+    The parser reads as far as a keyword is long before it compares, and so reports a place past
+    the mistake. With wide gaps between the pieces, that place is in the gap after the right one.
+    """
+    pieces = [piece.span() for piece in re.finditer(_PIECE, bare)]
+    gap = " " * max(map(len, _KEYWORDS)) + "\n"
+    texts = [query[start:end] + gap for start, end in pieces]
+    # A stray character at the end keeps this copy from being run.
+    stopped = re.match(_POSITION, str(_failure("".join(texts) + "\0")))
+    line = 0
+    for (start, _), text in zip(pieces, texts, strict=True):
+        if stopped and (line := line + text.count("\n")) >= int(stopped[1]):
+            return start
+    return len(bare.rstrip())

@@ -94,3 +94,34 @@ def test_a_common_typo_gets_a_true_message(sample, query, line, cause):
 def test_an_empty_answer_names_a_term_that_does_not_exist(sample):
     rows = sample.sparql("SELECT * { ?result kg:methd ?method }")
     assert (rows, rows.notes) == ([], ["There is no term kg:methd. Did you mean kg:method?"])
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "SELECT * { ?s ?p ▶}",
+        "SELECT * {\r\n?s ?p ?o\r\n▶?s ?q ?z }",
+        "SELECT ?s WHERE {\n ?s a kg:Score . # it's (a\n FILTER(?s > ▶)\n}\nLIMIT 3",
+        "SELECT ▶?s (COUNT(?o) AS ?n) WHERE {\n ?s ?p ?o\n}\nLIMIT 3",
+        "SELECT ?s (COUNT(?o) AS ?n) ▶?p { ?s ?p ?o } GROUP BY ?s",
+        "SELECT * { ?s rdfs:label '''é ;\né'''@fr ▶?x }",
+        'SELECT ?s WHERE { ?s ?p ▶"abc }',
+        "SELECT * { ?s ?p ?o } ORDER ▶?s LIMIT 10",
+        "SELECT ?s▶, ?p WHERE { ?s ?p ?o }",
+        "SELECT ▶COUNT(?s) { ?s ?p ?o }",
+        "SELECT * { ?s ?p ?o } LIMIT 5 ▶ORDER BY ?s",
+        "SELECT * { ?s ▶foo:p ?o }",
+        "SELECT * { ?s ?p ?o▶\n\n",
+        "SELECT ?service { ?service ?p ▶}\nLIMIT 1",
+    ],
+)
+def test_the_line_and_column_are_those_of_the_mistake(sample, marked):
+    lines = marked.partition("▶")[0].split("\n")
+    with pytest.raises(KgError, match=f"at line {len(lines)}, column {len(lines[-1]) + 1}:"):
+        sample.sparql(marked.replace("▶", ""))
+
+
+def test_a_mistake_in_a_template_is_shown_without_the_values_put_in(sample, tmp_path):
+    (path := tmp_path / "mine.rq").write_text("SELECT * { ?s rdfs:label ?_name ?extra }")
+    with pytest.raises(KgError, match=r"line 1, column 33: .*\n.*\?_name \?extra"):
+        sample.query(path, name="a name that is much longer than its variable")

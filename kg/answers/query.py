@@ -8,10 +8,11 @@ from kg.answers.search.benchmarks import benchmark_named, paper_named
 from kg.answers.search.datasets import RankingChoice, main_ranking
 from kg.answers.search.metrics import choose_metric, metrics_of
 from kg.answers.search.models import no_such_method
-from kg.errors import QueryError
+from kg.errors import QueryError, SparqlSyntaxError
 from kg.graph import Graph
 from kg.identity import name_key
 from kg.rows import Row, Rows, grouped
+from kg.sparql import check_syntax
 from kg.templates import Template
 
 
@@ -29,7 +30,7 @@ def ask(graph: Graph, template: Template, given: Mapping[str, object]) -> Rows:
     if _is_bundled(template):
         rows = graph.ask(template.name, **values)
     else:
-        rows = graph.run(template.bind(values))
+        rows = _run(graph, template, values)
     if template.name == "results" and metric and not any(row["metric"] for row in rows):
         # The template wants the exact name, and people type any letter case.
         known = {row["metric"] for row in graph.ask("metrics", benchmark=values.get("benchmark"))}
@@ -45,11 +46,20 @@ def ask(graph: Graph, template: Template, given: Mapping[str, object]) -> Rows:
 
 def ask_in_parts(graph: Graph, template: Template, given: Mapping[str, object]) -> Iterator[Rows]:
     """The rows of `ask`. An answer that is narrowed, or that feeds a Python step, comes whole."""
-    if given or template.step:
+    if given or template.step or (template.parameters and not _is_bundled(template)):
         return iter([ask(graph, template, given)])
     if _is_bundled(template):
         return graph.ask_in_parts(template.name)
     return graph.run_in_parts(template.bind({}))
+
+
+def _run(graph: Graph, template: Template, values: Mapping[str, object]) -> Rows:
+    try:
+        return graph.run(template.bind(values))
+    except SparqlSyntaxError:
+        # With the values in it, the text is no longer the one that the user sees.
+        check_syntax(template.text)
+        raise
 
 
 def _is_bundled(template: Template) -> bool:
