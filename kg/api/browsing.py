@@ -28,6 +28,7 @@ from kg.answers.ranking.table import BaselineTable, as_listed
 from kg.answers.search.index import iris_in as iris_in
 from kg.answers.search.index import listed_datasets
 from kg.answers.search.metrics import choose_metric, metrics_of
+from kg.answers.search.sources import is_described_by as is_described_by
 from kg.answers.search.subgraphs import is_ranking, with_subtasks
 from kg.answers.settings import recorded as recorded
 from kg.api import KnowledgeGraph

@@ -32,7 +32,7 @@ def node(served: ServedGraph, request: PageRequest) -> Reply:
         case "Paper":
             return _paper(served, request, iri, properties)
         case "Evidence":
-            return evidence.page(served, iri, properties)
+            return evidence.page(served, request, iri, properties)
     return _any_node(served, request, iri, kind or "Term", properties)
 
 
@@ -42,7 +42,7 @@ def _any_node(
     kg = served.kg
     pointers = {} if kind in ("Task", "Dataset", "Source") else kg.links_to(iri, _LINKS_SHOWN)
     values = {value for found in (*properties.values(), *pointers.values()) for value in found}
-    imports = kg.kept(iri.rpartition("/")[2]).imports if kind == "Source" else ()
+    kept = kg.kept(iri.rpartition("/")[2]) if kind == "Source" else None
     return html(
         "node",
         served,
@@ -53,7 +53,7 @@ def _any_node(
         pointers=pointers,
         has_more=pointers and pointers != kg.links_to(iri, _LINKS_SHOWN + 1),
         names={value: kg.name_of(value) for value in values if kg.kind_of(value)},
-        imports=sorted(imports),
+        imports=[evidence.kept_file(kept, name) for name in sorted(kept.imports)] if kept else [],
         page=paged(_benchmarks_of(served, iri, kind, properties), request),
     )
 

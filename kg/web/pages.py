@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
-from kg.api.browsing import TripleRows, iris_in, rules, templates
+from kg.api.browsing import TripleRows, iris_in, is_described_by, rules, templates
 from kg.errors import NotFoundError, QueryError
 from kg.identity import is_iri
 from kg.rows import Row, Rows, grouped
@@ -58,15 +58,26 @@ def search(served: ServedGraph, request: PageRequest) -> Reply:
 
 
 def sources(served: ServedGraph, request: PageRequest) -> Reply:
-    page = paged(served.kg.sources(), request)
+    every, text, kind = served.kg.sources(), request.first("q"), request.first("kind")
+    found = [row for row in every if kind in ("", row["kind"]) and is_described_by(row, text)]
+    page = paged(found, request)
     # A paper's file name says little, and two files may share one, so these show what they hold.
-    names = Counter(row["source"] for row in page.rows)
+    names = Counter(row["source"] for row in every)
     holds = {
         row["source_iri"]: row["paper_title"] or _largest_in(served, row["source_iri"])
         for row in page.rows
         if names[row["source"]] > 1 or row["kind"] == "paper"
     }
-    return html("sources", served, page=page, holds=holds)
+    return html(
+        "sources",
+        served,
+        page=page,
+        holds=holds,
+        text=text,
+        kind=kind,
+        kinds=Counter(row["kind"] for row in every),
+        can_export=protocol.can_export_all(served),
+    )
 
 
 def _largest_in(served: ServedGraph, source: str) -> str:

@@ -22,8 +22,8 @@ from kg.rows import Rows
 from kg.vocab import ID
 from kg.web.exchange import RESULT_LIMIT, Body, HttpError, PageRequest, Reply, ServedGraph
 
-# As Turtle, a statement takes well over a hundred bytes.
-_STATEMENTS_THAT_FIT = RESULT_LIMIT // 100
+# As Turtle, a statement takes on average between so many bytes.
+_LEAST_BYTES, _MOST_BYTES = 100, 600
 _RESULTS = {
     "application/sparql-results+json": QueryResultsFormat.JSON,
     "application/sparql-results+xml": QueryResultsFormat.XML,
@@ -109,11 +109,16 @@ def template(served: ServedGraph, request: PageRequest) -> Reply:
     return as_file(served.kg.query(name, **request.parameters()), "json")
 
 
+def can_export_all(served: ServedGraph) -> bool:
+    """Whether the whole graph surely fits an answer, so that a page may link to it."""
+    return served.kg.statements * _MOST_BYTES < RESULT_LIMIT
+
+
 def turtle(served: ServedGraph, request: PageRequest) -> Reply:
     given = request.parameters(("task", "benchmark"))
     name = "-".join(re.findall(r"\w+", " ".join(("sotakg", *map(short, given.values())))))[:100]
     task, benchmark = request.first("task") or None, request.first("benchmark") or None
-    if not (task or benchmark) and served.kg.statements > _STATEMENTS_THAT_FIT:
+    if not (task or benchmark) and served.kg.statements * _LEAST_BYTES > RESULT_LIMIT:
         raise HttpError(
             422,
             f"The whole graph is larger than the limit of {RESULT_LIMIT >> 20} MiB. Each ranking's "

@@ -69,6 +69,26 @@ def test_a_slice_holds_its_results_and_all_that_they_name(world):
     assert len(set(parsed(world, task="language").subjects(RDF.type, KG.Result))) == 11
 
 
+@pytest.mark.parametrize(
+    ("node", "results"),
+    [
+        ('a kg:Dataset ; rdfs:label "Trivia"', 3),
+        ('a kg:KnownDataset ; rdfs:label "Trivia"', 3),
+        ('a kg:Task ; rdfs:label "Unlearning"', 3),
+    ],
+)
+def test_a_slice_is_named_by_the_iri_of_whatever_holds_results(world, node, results):
+    (row,) = world.sparql(f"SELECT ?iri {{ ?iri {node} }}")
+    assert len(set(parsed(world, benchmark=row["iri"]).subjects(RDF.type, KG.Result))) == results
+
+
+def test_a_slice_that_would_be_empty_is_an_error(world):
+    with pytest.raises(KgError, match="is a paper, and no benchmark"):
+        exported(world, benchmark="https://arxiv.org/abs/2001.00001")
+    with pytest.raises(KgError, match='Nothing on "books" is of the task "QA"'):
+        exported(world, benchmark="books", task="QA")
+
+
 def test_a_base_renames_nodes_but_not_text(build):
     name = "<https://w3id.org/sotakg/id/x>"
     graph = parsed(build({"t.csv": table(f"{name},1")}), base="https://example.org/kg")

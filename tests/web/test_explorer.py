@@ -46,14 +46,15 @@ def test_from_a_benchmark_to_the_evidence_of_a_value(page):
     page.get_by_role("button", name="Show").click()
     expect(column(page, 3)).to_have_text(["5", "6"])
     follow(page, "6")
-    expect(page.locator("mark")).to_have_text(TABLE.splitlines()[4])
+    expect(page.locator("#here code")).to_have_text(TABLE.splitlines()[4])
+    expect(page.locator("mark")).to_have_text(["6"])
 
 
 def test_warnings_and_evidence_by_path(page):
     follow(page, "Exam")
     expect(page.locator("details.findings")).to_contain_text("outside 0 to 100 per cent")
     follow(page, "140%")
-    expect(page.locator("mark")).to_have_text('"Error": "140%"')
+    expect(page.locator("mark")).to_have_text("140%")
 
 
 def test_by_keyboard_from_search_to_a_method_and_through_its_drawing(page):

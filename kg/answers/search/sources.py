@@ -6,8 +6,11 @@ from kg.advice import Target, see
 from kg.errors import NotFoundError
 from kg.graph import Graph
 from kg.identity import name_key
+from kg.rows import Row
 from kg.store.head import paths_of_sources
 from kg.store.snapshot import Snapshot
+
+_DESCRIBING = ("source", "kind", "updated", "id", "licence", "url", "paper", "paper_title")
 
 
 def sources_named(graph: Graph, names: Iterable[str]) -> set[str]:
@@ -26,3 +29,9 @@ def sources_named(graph: Graph, names: Iterable[str]) -> set[str]:
             raise NotFoundError(see(f'No source is "{name}".', Target.COMMAND, "sources"))
         found |= meant
     return found
+
+
+def is_described_by(source: Row, text: str) -> bool:
+    """Whether each word stands in what the list of sources says of one."""
+    described = name_key(" ".join(source[column] or "" for column in _DESCRIBING))
+    return all(word in described for word in name_key(text).split())

@@ -8,8 +8,9 @@ from kg.answers.search.suggestions import did_you_mean
 from kg.errors import NotFoundError
 from kg.graph import Graph
 from kg.identity import name_key, page_iri, unshort
+from kg.lexicon.phrases import phrase_key
 from kg.rows import Row
-from kg.vocab import ID
+from kg.vocab import ID, KG, RDF, RDFS
 
 
 class Subgraph(NamedTuple):
@@ -36,9 +37,12 @@ def subgraph_of(graph: Graph, task: str | None, benchmark: str | None) -> Subgra
     """A task with its subtasks, or one benchmark, or both. None stands for all."""
     ours = None if benchmark is None else _of_a_benchmark(graph, benchmark)
     theirs = None if task is None else _of_a_task(graph, task)
-    if ours and theirs:
-        return Subgraph(ours.benchmarks & theirs.benchmarks, ours.rankings & theirs.rankings)
-    return ours or theirs
+    if not (ours and theirs):
+        return ours or theirs
+    both = Subgraph(ours.benchmarks & theirs.benchmarks, ours.rankings & theirs.rankings)
+    if not both.benchmarks and not both.rankings:
+        raise NotFoundError(f'Nothing on "{benchmark}" is of the task "{task}".')
+    return both
 
 
 def of_a_dataset(graph: Graph, text: str) -> Subgraph:
@@ -51,14 +55,42 @@ def _of_a_benchmark(graph: Graph, text: str) -> Subgraph:
     main = main_ranking(graph, text, RankingChoice())
     if main and not main.board:
         return Subgraph(set(), {main.iri})
-    chosen = {benchmark := benchmark_named(graph, text)}
-    if is_ranking(benchmark):
-        return Subgraph(set(), chosen)
-    # A name stands for every benchmark that is joined to it, and an IRI for that one alone.
-    if not page_iri(unshort(text.strip(), "sota")):
-        chosen |= {row["benchmark_iri"] for row in graph.ask("board", benchmark=benchmark)}
-    led = {row["ranking"] for iri in chosen for row in graph.ask("rankings-led", benchmark=iri)}
-    return Subgraph(chosen, led | ({main.iri} if main else set()))
+    node = benchmark_named(graph, text)
+    # An IRI stands for that node alone, and a name for every benchmark that is joined to it.
+    if page_iri(unshort(text.strip(), "sota")):
+        return _of_a_node(graph, node)
+    joined = {row["benchmark_iri"] for row in graph.ask("board", benchmark=node)}
+    return _with_their_rankings(graph, {node} | joined, {main.iri} if main else set())
+
+
+def _with_their_rankings(graph: Graph, benchmarks: set[str], others: set[str]) -> Subgraph:
+    led = (row for iri in benchmarks for row in graph.ask("rankings-led", benchmark=iri))
+    return Subgraph(benchmarks, {row["ranking"] for row in led} | others)
+
+
+def _of_a_node(graph: Graph, iri: str) -> Subgraph:
+    """Any node that holds results. A dataset holds those of its parts too."""
+    node = {row["property"]: row["value"] for row in graph.ask("describe", node=iri)}
+    match kind := node.get(f"{RDF}type", "node").removeprefix(KG):
+        case "Benchmark":
+            return _with_their_rankings(graph, {iri}, set())
+        case "Ranking":
+            return Subgraph(set(), {iri})
+        case "Task":
+            return _of_a_task(graph, iri)
+        case "Dataset":
+            rows = (
+                row for row in graph.ask("benchmarks") if row["dataset"] == node[f"{RDFS}label"]
+            )
+            return _with_their_rankings(graph, {row["benchmark_iri"] for row in rows}, set())
+        case "KnownDataset":
+            parts = (row["dataset"] for row in graph.ask("subsets", whole=iri))
+            keys = map(phrase_key, (node[f"{RDFS}label"], *parts))
+            rows = (row for key in keys for row in graph.ask("rankings", key=key))
+            if rankings := {row["ranking"] for row in rows}:
+                return Subgraph(set(), rankings)
+            raise NotFoundError(f"No number is ranked on the dataset {iri}.")
+    raise NotFoundError(f"{iri} is a {kind.lower()}, and no benchmark, ranking, dataset or task.")
 
 
 def is_ranking(iri: str) -> bool:
