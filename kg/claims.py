@@ -18,12 +18,13 @@ class DirectionCorrection:
 
 @dataclass(frozen=True, slots=True)
 class RoleCorrection:
-    """For one result by its ID, or for every row of a method on a benchmark."""
+    """For one result by its ID, or for a method's rows on a benchmark that have any `values`."""
 
     role: str
     result_id: str | None = None
     benchmark: str | None = None
     method: str | None = None
+    values: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,12 +82,29 @@ class Difference:
 
 
 @dataclass(frozen=True, slots=True)
-class MeasureCorrection:
-    """What a table measures, or its one `column`. `parts` has those that are set, by name."""
+class Numbers:
+    """Those of a table, less any that are not in the `column`, of the `method` or in `values`."""
 
     benchmark: str
-    column: str | None
+    column: str | None = None
+    method: str | None = None
+    values: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class MeasureCorrection:
+    """`parts` has those that are set, by name. Among them, "ranked" is "true" or "false"."""
+
+    numbers: Numbers
     parts: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Confirmation:
+    """Someone has checked the "measure" of some numbers, or the "origin" of their method."""
+
+    numbers: Numbers
+    of: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +121,7 @@ class DatasetCorrection:
 
 Claim = (
     MeasureCorrection
+    | Confirmation
     | DatasetCorrection
     | DirectionCorrection
     | RoleCorrection

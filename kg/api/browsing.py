@@ -14,9 +14,9 @@ from pyoxigraph import NamedNode, Triple
 from kg import templates as templates
 from kg.analysis.drawing import neighbourhood as neighbourhood
 from kg.analysis.drawing import relatives as relatives
-from kg.answers.audit.near_misses import correction as correction
 from kg.answers.audit.rules import audit
 from kg.answers.audit.rules import rules as rules
+from kg.answers.entries import correction as correction
 from kg.answers.provenance import excerpts
 from kg.answers.provenance.cite import reference
 from kg.answers.provenance.excerpts import passage_at as passage_at
@@ -25,6 +25,8 @@ from kg.answers.provenance.origins import strongest as strongest
 from kg.answers.query import ask
 from kg.answers.ranking.filters import Filters, filters_of
 from kg.answers.ranking.table import BaselineTable, as_listed
+from kg.answers.review.answers import Answer as Mending
+from kg.answers.review.answers import corrections_for
 from kg.answers.search.index import iris_in as iris_in
 from kg.answers.search.index import listed_datasets
 from kg.answers.search.metrics import choose_metric, metrics_of
@@ -189,6 +191,10 @@ class GraphBrowser(KnowledgeGraph):
         """As Turtle, the scores of `leaderboard` and no others, with all that they lead to."""
         results, scores = ({row[name] for row in ranking} for name in ("result_iri", "score_iri"))
         dump.export(self._snapshot().engine, target, "turtle", dump.Options(results, scores=scores))
+
+    def corrections_for(self, row: Row) -> list[Mending]:
+        """What may be wrong with a row of a ranking, each as a `text` with its `correction`."""
+        return corrections_for(self._snapshot(), row)
 
     def reference(self, paper: str) -> Row:
         return reference(self._snapshot(), paper)

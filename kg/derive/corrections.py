@@ -1,8 +1,9 @@
 """Corrections that match nothing, contradict one another, or take in too much."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from kg.derive.boards import Member
+from kg.derive.corrected_numbers import is_about_rows, takes_in
 from kg.derive.origins.corrected import Respelled
 from kg.derive.origins.evidence import FIRM
 from kg.derive.origins.named import TextName
@@ -79,6 +80,22 @@ def _contradictions(fix: Fix, facts: Facts) -> Iterator[tuple[str, str]]:
                 yield both[0], f"{said}, but a [[{kind}]] joins them."
 
 
+def _missing_numbers(fix: Fix, listings: Sequence[Listing]) -> list[str]:
+    table, column, *row = fix.things
+    columns = (listed for listing in listings for listed in listing.columns)
+    metrics = {listed.metric for listed in columns if column in ("", name_key(listed.name))}
+    is_matched = bool(metrics if column else listings)
+    if is_matched and is_about_rows(fix):
+        is_matched = any(
+            takes_in(fix, entry, cells)
+            for listing in listings
+            for entry in listing.entries
+            if (cells := [cell for cell in entry.cells if cell.metric in metrics]) or not column
+        )
+    named = ", ".join(filter(None, (column, *row)))
+    return [] if is_matched else [f"{named} on {table}" if named else table]
+
+
 def _missing(fix: Fix, facts: Facts) -> list[str]:
     def metrics(benchmark: str, keys: tuple[str, ...], anywhere: bool) -> list[str]:
         members = {benchmark, *(m.benchmark for m in facts(Member, benchmark) if anywhere)}
@@ -92,19 +109,14 @@ def _missing(fix: Fix, facts: Facts) -> list[str]:
     match kind:
         case "direction":
             return metrics(first, fix.things[1:], False)
-        case "measure" if not fix.things[1]:
-            return [] if facts(Listing, first) else [first]
-        case "measure":
-            return metrics(first, fix.things[1:], False)
+        case "role" if not is_about_rows(fix):
+            return [] if facts(StatedResult, first) else ["a result's role"]
+        case "measure" | "checked" | "role":
+            return _missing_numbers(fix, facts(Listing, first))
         case "same_metric":
             return metrics(fix.value or "", fix.things, True)
         case "different metrics":
             return metrics(first, fix.things[1:], True)
-        case "role" if not fix.things[1]:
-            return [] if facts(StatedResult, first) else ["a result's role"]
-        case "role":
-            names = {name_key(e.name) for listing in facts(Listing, first) for e in listing.entries}
-            return [] if fix.things[1] in names else [f"{fix.things[1]} on {first}"]
         case "origin" if fix.things[1]:
             links = work_of(facts, fix.things[1]).links
             is_reported = any(use.paper in links for use in facts(NameUse, first))

@@ -1,7 +1,7 @@
 """Which rows of a benchmark are yardsticks, not contenders."""
 
+from kg.derive.corrected_numbers import narrowness, takes_in
 from kg.derive.rule import Derived, Facts, Rule, fixes, least
-from kg.identity import name_key
 from kg.lexicon.roles import is_about_unlearning, role_of
 from kg.mapping.facts import Fact, Listing
 
@@ -31,8 +31,9 @@ def derive(benchmark: str, facts: Facts) -> Derived:
     unlearning = is_about_unlearning(" ".join(names))
     corrections = fixes(facts, benchmark, "role")
     for entry in (entry for listing in listings for entry in listing.entries):
-        fitting = (fix.value for fix in corrections if fix.things[1] == name_key(entry.name))
-        if corrections and (fixed := least(fitting)):
+        fitting = [fix for fix in corrections if takes_in(fix, entry, entry.cells)]
+        narrowest = max(map(narrowness, fitting), default=None)
+        if fixed := least(fix.value for fix in fitting if narrowness(fix) == narrowest):
             yield entry.result, Role(entry.method, fixed, "corrected")
         elif role := role_of(entry.name, unlearning):
             yield entry.result, Role(entry.method, role, "inferred-from-name")

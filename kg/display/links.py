@@ -67,8 +67,5 @@ def folded(rows: Rows) -> Rows:
 def corrections(rows: Sequence[Row]) -> Iterator[str]:
     for row in rows:
         yield visible(f"# {row['a']}  ~  {row['b']}  ({row['basis']})")
-        # What a terminal must not be sent is spelled out as TOML spells it.
-        yield "".join(
-            c if c.isprintable() or c == "\n" else f"\\U{ord(c):08x}" for c in row["correction"]
-        )
+        yield row["correction"]
         yield ""

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from kg.claims import (
     BenchmarkCorrection,
     Claim,
+    Confirmation,
     DatasetCorrection,
     Difference,
     DirectionCorrection,
     MeasureCorrection,
     MetricCorrection,
     NameCorrection,
+    Numbers,
     OriginCorrection,
     PaperCorrection,
     RoleCorrection,
@@ -18,12 +20,18 @@ from kg.claims import (
 from kg.identity import name_key, result_iri
 from kg.lexicon.methods import parse
 from kg.mapping.facts import CATALOGUE, Filed, Fix, NewDataset
-from kg.mapping.terms import DIRECTIONS, ROLES, about, date, link, text
+from kg.mapping.terms import DIRECTIONS, ROLES, about, date, link, text, typed
 
 
 def spelled_like(name: str) -> tuple[str, str]:
     """The keys under which a correction of a method's origin meets the name's other spellings."""
     return f"spelled {parse(name).key}", f"model {parse(name).model}"
+
+
+def _things(numbers: Numbers) -> tuple[str, ...]:
+    """The table and the column's key. For some rows, the method's key and any values follow."""
+    rows = (name_key(numbers.method or ""), *map(repr, numbers.values))
+    return numbers.benchmark, name_key(numbers.column or ""), *(rows if any(rows) else ())
 
 
 def claimed(node: str, evidence: str, claim: Claim) -> Iterator[str | Filed]:
@@ -37,18 +45,23 @@ def claimed(node: str, evidence: str, claim: Claim) -> Iterator[str | Filed]:
     ) -> Iterator[Filed]:
         return ((key, Fix(node, evidence, kind, things, *rest)) for key in (node, *keys))
 
+    def stated(numbers: Numbers) -> Iterator[str]:
+        yield from each("corrects", link(numbers.benchmark))
+        yield from each("metricKey", text(numbers.column and name_key(numbers.column)))
+        yield from each("methodKey", text(numbers.method and name_key(numbers.method)))
+        yield from each("onlyValue", *(typed(repr(value), "double") for value in numbers.values))
+
     match claim:
         case DirectionCorrection(benchmark, metric, better):
             yield from each("corrects", link(benchmark))
             yield from each("metricKey", text(name_key(metric)))
             yield from each("correctedDirection", DIRECTIONS[better])
             yield from fix("direction", [benchmark], (benchmark, name_key(metric)), better)
-        case RoleCorrection(role, result_id, benchmark, method):
+        case RoleCorrection(role, result_id, benchmark, method, values):
             target = result_iri(result_id) if result_id else benchmark or ""
-            yield from each("corrects", link(target))
-            yield from each("methodKey", text(method and name_key(method)))
+            yield from stated(numbers := Numbers(target, None, method, values))
             yield from each("correctedRole", ROLES[role])
-            yield from fix("role", [target], (target, name_key(method or "")), role)
+            yield from fix("role", [target], _things(numbers), role)
         case PaperCorrection(iris, title, day):
             yield from each("corrects", *map(link, iris))
             for iri in iris:
@@ -76,14 +89,15 @@ def claimed(node: str, evidence: str, claim: Claim) -> Iterator[str | Filed]:
             yield from each("corrects", link(benchmark))
             yield from each("sameMetricKey", *map(text, keys))
             yield from fix("same_metric", [benchmark], tuple(keys), benchmark)
-        case MeasureCorrection(benchmark, column, parts):
-            yield from each("corrects", link(benchmark))
-            yield from each("metricKey", text(column and name_key(column)))
+        case MeasureCorrection(numbers, parts):
+            yield from stated(numbers)
             for part, value in parts:
                 yield from each("correctedMeasure", text(f"{part}: {value}"))
-                yield from fix(
-                    "measure", [benchmark], (benchmark, name_key(column or "")), value, part
-                )
+                yield from fix("measure", [numbers.benchmark], _things(numbers), value, part)
+        case Confirmation(numbers, of):
+            yield from stated(numbers)
+            yield from each("confirms", text(of))
+            yield from fix("checked", [numbers.benchmark], _things(numbers))
         case DatasetCorrection(name, aliases, task, metric, split, subsets):
             yield from each("addsDataset", text(name))
             yield from each("sameDatasetName", *map(text, aliases))

@@ -1,6 +1,7 @@
 """A curator's corrections, in TOML."""
 
 import datetime
+import math
 import re
 import tomllib
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from kg.claims import (
     PLACEHOLDER,
     BenchmarkCorrection,
     Claim,
+    Confirmation,
     Correction,
     DatasetCorrection,
     Difference,
@@ -17,6 +19,7 @@ from kg.claims import (
     MeasureCorrection,
     MetricCorrection,
     NameCorrection,
+    Numbers,
     OriginCorrection,
     PaperCorrection,
     RoleCorrection,
@@ -80,6 +83,23 @@ class _Entry:
             raise InputError('"benchmarks" must list two or more different benchmarks.')
         return tuple(iris)
 
+    def values(self) -> tuple[float, ...]:
+        """One number or a list of them, with or without quotes."""
+        if self.left.get("value") == []:
+            raise InputError('"value" lists no number.')
+        try:
+            values = {float(str(value)) for value in fields.listed(self.left.pop("value", None))}
+        except ValueError:
+            values = {math.nan}
+        if not all(map(math.isfinite, values)):
+            raise InputError('"value" must be a number as the table has it, or a list of them.')
+        return tuple(sorted(values))
+
+    def numbers(self) -> Numbers:
+        if (iri := page_iri(unshort(self.needed("benchmark"), "sota"))) is None:
+            raise InputError('"benchmark" must be the IRI of a table. See `kg query unplaced`.')
+        return Numbers(iri, self.optional("column"), self.optional("method"), self.values())
+
     def texts(self, key: str) -> tuple[str, ...]:
         texts = tuple(map(fields.name, fields.listed(self.left.pop(key, None))))
         if not all(texts):
@@ -104,16 +124,30 @@ def _role(entry: _Entry) -> Claim:
         raise InputError(f'"role" must be one of {", ".join(_ROLES)}.')
     if result_id := entry.optional("result"):
         return RoleCorrection(role, result_id)
-    return RoleCorrection(role, None, entry.benchmark(), entry.needed("method"))
+    return RoleCorrection(role, None, entry.benchmark(), entry.needed("method"), entry.values())
 
 
 def _measure(entry: _Entry) -> Claim:
-    if (iri := page_iri(unshort(entry.needed("benchmark"), "sota"))) is None:
-        raise InputError('"benchmark" must be the IRI of a table. See `kg query unplaced`.')
-    parts = tuple((part, value) for part in _PARTS if (value := entry.optional(part)))
+    numbers = entry.numbers()
+    parts = [(part, value) for part in _PARTS if (value := entry.optional(part))]
+    if "ranked" in entry.left:
+        if (ranked := str(entry.left.pop("ranked")).lower()) not in ("true", "false"):
+            raise InputError('"ranked" must be true or false.')
+        parts.append(("ranked", ranked))
     if not parts:
-        raise InputError('this correction needs a "dataset", "split", "protocol" or "metric".')
-    return MeasureCorrection(iri, entry.optional("column"), parts)
+        raise InputError(
+            'this correction needs a "dataset", "split", "protocol" or "metric", or else "ranked".'
+        )
+    return MeasureCorrection(numbers, tuple(parts))
+
+
+def _checked(entry: _Entry) -> Claim:
+    numbers = entry.numbers()
+    if (of := (entry.optional("what") or "measure").lower()) not in ("measure", "origin"):
+        raise InputError('"what" must be "measure" or "origin".')
+    if of == "origin" and not numbers.method:
+        raise InputError('this correction needs a "method".')
+    return Confirmation(numbers, of)
 
 
 def _dataset(entry: _Entry) -> Claim:
@@ -183,6 +217,7 @@ _KINDS: dict[str, Callable[[_Entry], Claim]] = {
     "different": _different,
     "measure": _measure,
     "dataset": _dataset,
+    "checked": _checked,
 }
 
 

@@ -1,6 +1,5 @@
 """Near misses: what looks like one thing, and that no rule dared to join."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -8,6 +7,7 @@ from itertools import combinations, product
 
 from rapidfuzz import fuzz, process
 
+from kg.answers.entries import correction
 from kg.graph import Graph
 from kg.lexicon.aliases import alias_key
 from kg.lexicon.directions import direction_of
@@ -30,13 +30,6 @@ _WHY = {
 _ONE_METRIC, _ONE_PAPER = "The two are one metric.", "The two are one paper."
 _REVIEWED = 20
 _MOST_COMPARED = 200
-
-
-def correction(kind: str, reason: str, **keys: str | list[str] | None) -> str:
-    """TOML to paste. JSON's strings and lists are TOML's too."""
-    given = {key: value for key, value in keys.items() if value} | {"reason": reason}
-    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in given.items())
-    return "\n".join((f"[[{kind}]]", *lines))
 
 
 def _are_near(kind: str, a: str, b: str) -> bool:
