@@ -7,6 +7,7 @@ from statistics import median
 
 from kg.derive.benchmarks import Summary
 from kg.derive.boards import Member, has_no_task
+from kg.derive.corrected_numbers import is_about_rows, narrowness, takes_in
 from kg.derive.measures import runs
 from kg.derive.measures.board_names import named_by
 from kg.derive.measures.known import Datasets, known_datasets
@@ -19,7 +20,7 @@ from kg.document.precision import significant_digits
 from kg.identity import name_key
 from kg.lexicon.headings import read
 from kg.lexicon.methods import parse, points_nowhere
-from kg.mapping.facts import ListedResult, ListedScore, Listing
+from kg.mapping.facts import Fix, ListedResult, ListedScore, Listing
 from kg.records import StatedMeasure
 
 _CURATED = ("page", "evaluation-tables")
@@ -27,6 +28,8 @@ _MOST_NUMBERS = 300
 _FAR_OFF = 10
 
 Scores = list[tuple[ListedResult, ListedScore]]
+# What some rows say of their measure, whether they are an ablation, and their own corrections.
+RowKind = tuple[Qualifiers, bool, StatedMeasure | None, tuple[Fix, ...]]
 
 
 def derive(benchmark: str, facts: Facts) -> Derived:
@@ -116,25 +119,30 @@ class _Table:
 
     def columns(self, shares: list[MetricPart]) -> Iterator[ScoreColumn]:
         """One for each set of rows that say the same of the measure."""
-        parts: dict[tuple[Qualifiers, bool, StatedMeasure | None], Scores] = defaultdict(list)
+        parts: dict[RowKind, Scores] = defaultdict(list)
         every = [score for share in shares for score in self.scores[share.metric].values()]
         odd = _off_the_scale([cell for _, cell in every]) if self.paper else []
         is_joined = self.is_joined_by_a_user or any(share.basis == "corrected" for share in shares)
         measures = runs.of_scores([cell for _, cell in every], is_joined, self.datasets)
+        corrections = self._corrections_of(shares)
+        of_rows = list(filter(is_about_rows, corrections))
         for (entry, cell), measure in zip(every, measures, strict=True):
             qualifiers, is_ablation = self._row(entry)
             qualifiers += (OFF_SCALE,) if cell in odd else ()
-            parts[() if measure else qualifiers, is_ablation, measure].append((entry, cell))
-        if len(parts) > 1 and self._is_a_board_of_its_own():
-            parts = {((), False, None): [score for scores in parts.values() for score in scores]}
+            own = tuple(fix for fix in of_rows if takes_in(fix, entry, [cell]))
+            parts[() if measure else qualifiers, is_ablation, measure, own].append((entry, cell))
+        if len({kind[:3] for kind in parts}) > 1 and self._is_a_board_of_its_own():
+            apart, parts = parts, defaultdict(list)
+            for (*_, own), scores in apart.items():
+                parts[(), False, None, own] += scores
         if not parts and "page" not in self.kinds and self.summary.task:
-            parts[(), False, None] = []
+            parts[(), False, None, ()] = []
         elif not parts:
             yield ScoreColumn(
                 self.board, self.kind, self.summary.task, self.paper, tuple(shares), 0
             )
         header = self.paths[shares[0].metric]
-        for (qualifiers, is_ablation, measure), scores in parts.items():
+        for (qualifiers, is_ablation, measure, own), scores in parts.items():
             values = sorted(cell.value for _, cell in scores if cell.value is not None)
             yield ScoreColumn(
                 self.board,
@@ -143,12 +151,12 @@ class _Table:
                 self.paper,
                 tuple(shares)
                 if len(parts) == 1
-                else self._shares_of(shares, scores, not qualifiers and not is_ablation),
+                else self._shares_of(shares, scores, not (qualifiers or is_ablation or own)),
                 len(scores),
                 dataset=self.dataset,
                 header=header,
                 qualifiers=qualifiers,
-                corrected=self._corrected(shares),
+                corrected=self._corrected([f for f in corrections if f in own or f not in of_rows]),
                 is_first=any(share.metric == self.first for share in shares),
                 is_ablation=is_ablation,
                 numbers=() if self.is_measured or is_ablation else numbers_in(scores),
@@ -187,20 +195,22 @@ class _Table:
                 kept.append(share)
         return tuple(kept)
 
-    def _corrected(self, shares: list[MetricPart]) -> tuple[tuple[str, str], ...]:
-        """A correction of one column beats one of its whole table."""
+    def _corrections_of(self, shares: list[MetricPart]) -> list[Fix]:
+        """Those of a column and of its whole table, the one that wins last."""
         own = {(share.benchmark, name_key(share.name)) for share in shares}
         own |= {(share.benchmark, "") for share in shares}
-        fitting = sorted(
-            (fix for fix in self.corrections if fix.things in own),
-            key=lambda f: (f.things[1], f.value),
-        )
+        fitting = (fix for fix in self.corrections if fix.things[:2] in own)
+        return sorted(fitting, key=lambda fix: (narrowness(fix), fix.things[1], fix.value))
+
+    def _corrected(self, fitting: list[Fix]) -> tuple[tuple[str, str], ...]:
         parts = {fix.detail or "": fix.value or "" for fix in fitting}
         return tuple((part, in_usual_words(part, parts[part], self.datasets)) for part in parts)
 
 
 def in_usual_words(part: str, value: str, datasets: Datasets) -> str:
     """A corrected part of a measure, under the catalogue's name for it if there is one."""
+    if part == "ranked":
+        return value
     if part == "dataset":
         name = named_by(value, datasets)[0]
         return name if datasets.get(name) else value

@@ -21,7 +21,10 @@ _CLEAR_LEAD = 0.15
 def derive(benchmark: str, facts: Facts) -> Derived:
     columns = sorted(found.column for found in facts(ColumnOf, benchmark))
     for measured in resolved([facts(FirstChoice, column)[0].measured for column in columns], facts):
-        if measured.is_placed:
+        if ("ranked", "false") in measured.column.corrected:
+            left_out = replace(measured, reason="A correction leaves it out.")
+            yield measured.column.board, on_its_own(left_out)
+        elif measured.is_placed:
             yield f"dataset {measured.measure.dataset_key}", measured
         else:
             yield measured.column.board, on_its_own(measured)
