@@ -19,9 +19,10 @@ from kg.answers.audit.rules import rules as rules
 from kg.answers.entries import correction as correction
 from kg.answers.provenance import excerpts
 from kg.answers.provenance.cite import reference
-from kg.answers.provenance.excerpts import passage_at as passage_at
 from kg.answers.provenance.origins import is_inferred as is_inferred
 from kg.answers.provenance.origins import strongest as strongest
+from kg.answers.provenance.passages import around_values as around_values
+from kg.answers.provenance.passages import passage_at as passage_at
 from kg.answers.query import ask
 from kg.answers.ranking.filters import Filters, filters_of
 from kg.answers.ranking.table import BaselineTable, as_listed

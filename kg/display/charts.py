@@ -5,10 +5,10 @@ from math import ceil, inf
 from typing import NamedTuple
 
 from kg.answers import settings
-from kg.answers.ranking.progress import day_of, record_setters
+from kg.answers.ranking.progress import day_of, merit, record_setters
 from kg.rows import Row
 
-_BARS, _YEARS = 20, 7
+_BARS, _YEARS, _DOTS = 20, 7, 500
 # Bars look alike once the least is this share of the greatest.
 _CLOSE = 0.75
 # In per cent of a chart: the width of a mark, and the height that a name needs.
@@ -50,40 +50,49 @@ def chart(rows: Sequence[Row]) -> Chart:
     return Chart(list(map(bar, drawn)), (low, high) if are_close else None)
 
 
-class Record(NamedTuple):
-    """A record, at its place in a box of 100 by 100. Only as many are named as have room."""
+class Mark(NamedTuple):
+    """A row, at its place in a box of 100 by 100. Only as many are named as have room."""
 
     row: Row
     x: float
     y: float
-    is_named: bool
+    is_named: bool = False
 
 
 class Progress(NamedTuple):
-    """`years` are the places and texts of the marks on the axis of time."""
+    """`others` set no record. `years` are the places and texts of the marks on the axis of time."""
 
-    marks: list[Record]
+    records: list[Mark]
+    others: list[Mark]
     points: str
     years: list[tuple[float, int]]
+    undated: list[Row]
 
 
 def progress(rows: Sequence[Row]) -> Progress | None:
-    dated = [row for row in rows if row["date"] and row["rank"] and not row["role"]]
-    records = record_setters(dated)
-    if len({row["date"] for row in records}) < 2:
+    """Better is always up. The scale starts at the first record, or at the middle row if lower."""
+    ranked = [row for row in rows if row["rank"] and not row["role"]]
+    dated = sorted((row for row in ranked if row["date"]), key=merit)
+    if len(dates := {row["date"] for row in dated}) < 2:
         return None
-    start, end = int(records[0]["date"][:4]), int(max(row["date"] for row in dated)[:4]) + 1
-    first, last = records[0]["scaled_value"], records[-1]["scaled_value"]
-    marks: list[Record] = []
-    last_named = -inf
-    for row in reversed(records):
+    setters = record_setters(dated)
+    start, end = int(min(dates)[:4]), int(max(dates)[:4]) + 1
+    worst, best = min(merit(setters[0]), merit(dated[(len(dated) - 1) // 2])), merit(setters[-1])
+
+    def placed(row: Row) -> Mark:
         day = day_of(row)
         x = 100 * (day.year - start + (day.month - 1) / 12) / (end - start)
-        y = 92 - 82 * (row["scaled_value"] - first) / (last - first or 1)
-        marks.insert(0, Record(row, round(x, 1), round(y, 1), y - last_named >= _LINE_HEIGHT))
-        last_named = y if marks[0].is_named else last_named
-    ends = [*(mark.x for mark in marks[1:]), 100]
-    points = " ".join(f"{at.x},{at.y} {to},{at.y}" for at, to in zip(marks, ends, strict=True))
+        y = 8 + 84 * (best - merit(row)) / (best - worst or 1)
+        return Mark(row, round(x, 1), round(y, 1))
+
+    records: list[Mark] = []
+    last_named = -inf
+    for mark in map(placed, reversed(setters)):
+        records.insert(0, mark._replace(is_named=mark.y - last_named >= _LINE_HEIGHT))
+        last_named = mark.y if records[0].is_named else last_named
+    ends = [*(mark.x for mark in records[1:]), 100]
+    points = " ".join(f"{at.x},{at.y} {to},{at.y}" for at, to in zip(records, ends, strict=True))
+    others = [placed(row) for row in dated[-_DOTS:] if merit(row) >= worst and row not in setters]
     years = range(start, end, ceil((end - start) / _YEARS))
     ticks = [(round(100 * (year - start) / (end - start), 1), year) for year in years]
-    return Progress(marks, points, ticks)
+    return Progress(records, others, points, ticks, [row for row in ranked if not row["date"]])

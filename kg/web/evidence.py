@@ -2,12 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from kg.api.browsing import Properties, passage_at
+from kg.api.browsing import Properties, around_values, passage_at
 from kg.errors import NotFoundError
 from kg.records import Input
+from kg.rows import Row
 from kg.vocab import ID
 from kg.web.exchange import Body, PageRequest, Reply, ServedGraph
 from kg.web.picture import drawn
@@ -59,53 +60,67 @@ def picture(served: ServedGraph, request: PageRequest) -> Reply:
     return Reply(drawn(source.content, int(place["page"][0]), box, is_whole), "image/png")
 
 
-def around_values(line: str, values: Iterable[str]) -> list[str]:
-    r"""The line in pieces, of which every second is one of the values. Part of a name is none.
+def _pieces(line: str, values: set[str], alike: Sequence[bool]) -> list[tuple[str, bool]]:
+    """The meant line in pieces, each with whether it is marked. With no value in it, all is."""
+    pieces = around_values(line, values)
+    marks = [at % 2 == 1 or len(pieces) == 1 for at in range(len(pieces))]
+    if len(alike) == len(pieces) // 2:
+        marks[1::2] = alike
+    return list(zip(pieces, marks, strict=True))
 
-    A source may set a value in markup, so one that is not found whole is found by its first number.
 
-    >>> around_values(r"ResNet-50 & 150 & \textbf{50} $\pm$ 0.1", ["50 ± 0.1"])
-    ['ResNet-50 & 150 & \\textbf{', '50', '} $\\pm$ 0.1']
-    """
+def _meant(stated: Sequence[Row], request: PageRequest) -> Sequence[Row]:
+    """A line may state many scores. The link that led here describes the one that is meant."""
+    for field, column in (("value", "value_text"), ("metric", "metric"), ("method", "method")):
+        stated = [row for row in stated if row[column] == request.first(field)] or stated
+    return stated
 
-    def alone(texts: Iterable[str]) -> str:
-        either = "|".join(map(re.escape, sorted(texts, key=len, reverse=True)))
-        return rf"(?:(?<![\w.])(?<![^\W_]-)|(?<=\\bf))({either})(?![^\W_]|\.\d)"
 
-    found = set()
-    for value in values:
-        spellings = (value, *re.findall(r"\d*\.?\d+", value)[:1])
-        found.update([text for text in spellings if re.search(alone([text]), line)][:1])
-    return re.split(alone(found), line) if found else [line]
+def _reading(served: ServedGraph, score: str) -> dict[str, Any]:
+    """The ranking that a score stands in, and why."""
+    node = served.kg.properties_of(score)
+    ranking = min(node["ranking"], default=None)
+    reasons = node["measureReason"] or served.kg.properties_of(node["metric"][0])["measureReason"]
+    about = served.kg.properties_of(ranking) if ranking else None
+    parts = ("datasetName", "measuredName", "split", "protocolName")
+    is_placed = about and about["datasetName"] and not about["isUnplaced"]
+    measure = [name for part in parts for name in about[part]] if about and is_placed else []
+    return {"ranking": ranking, "measure": ", ".join(measure), "reason": " ".join(reasons)}
 
 
 def page(served: ServedGraph, request: PageRequest, iri: str, place: Properties) -> Reply:
-    """A line may state many scores. The link that led here names the value that is meant."""
+    """With the field `wrong`, it also gives the corrections that would mend the score."""
     kg = served.kg
     source = kg.kept(place["source"][0].rpartition("/")[2])
     stated = kg.query("evidence", node=iri)
-    meant = [row for row in stated if row["value_text"] == request.first("value")] or stated
-    meant = [row for row in meant if row["metric"] == request.first("metric")] or meant
-    others = set(kg.pointing("listedAt", iri)) - {row["result_iri"] for row in stated}
-    shown: dict[str, Any] = {"picture": None, "passage": None, "lines": []}
-    if place["page"]:
-        shown["picture"] = f"/picture/{iri.rpartition('/')[2]}"
-    elif source.kind == "paper" and place["path"]:
-        shown["passage"] = passage_at(source, place["path"][0])
-    else:
+    meant = _meant(stated, request)
+    is_asked = len(meant) == 1 or request.first("value")
+    score = meant[0] if meant and is_asked and meant[0]["score_iri"] else None
+    is_text = source.kind == "paper" and not place["page"]
+    passage = passage_at(source, place, meant) if is_text else None
+    lines = []
+    if not place["page"] and not (is_text and place["path"]):
         values = {row["value_text"] for row in meant if row["value_text"]}
-        shown["lines"] = [
-            (number, around_values(text, values if is_meant else ()), is_meant)
-            for number, text, is_meant in kg.excerpt(source, place, stated.with_rows(meant))
-        ]
+        alike = passage.alike if passage else ()
+        for number, text, is_here in kg.excerpt(source, place, stated.with_rows(meant)):
+            pieces = _pieces(text, values, alike) if is_here else [(text, False)]
+            lines.append((number, pieces, is_here))
+    others = set(kg.pointing("listedAt", iri)) - {row["result_iri"] for row in stated}
     return html(
         "evidence",
         served,
-        kept=source,
+        iri=iri,
         file=kept_file(source, min(place["importedFile"], default=source.name)),
+        paper=min(kg.properties_of(place["source"][0])["textOf"], default=None),
+        name_of=kg.name_of,
         place=place,
+        picture=place["page"] and f"/picture/{iri.rpartition('/')[2]}",
+        passage=passage,
+        lines=lines,
         meant=meant,
         beside=[row for row in stated if row not in meant],
-        listed={node: kg.name_of(node) for node in sorted(others)},
-        **shown,
+        listed=sorted(others),
+        score=score,
+        reading=score and _reading(served, score["score_iri"]),
+        corrections=kg.corrections_for(score) if score and request.first("wrong") else [],
     )

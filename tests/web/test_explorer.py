@@ -46,7 +46,7 @@ def test_from_a_benchmark_to_the_evidence_of_a_value(page):
     page.get_by_role("button", name="Show").click()
     expect(column(page, 3)).to_have_text(["5", "6"])
     follow(page, "6")
-    expect(page.locator("#here code")).to_have_text(TABLE.splitlines()[4])
+    expect(page.locator(".meant code")).to_have_text(TABLE.splitlines()[4])
     expect(page.locator("mark")).to_have_text(["6"])
 
 

@@ -7,8 +7,8 @@ import pytest
 import requests
 
 from kg import KnowledgeGraph
+from kg.answers.provenance.passages import around_values
 from kg.web import protocol
-from kg.web.evidence import around_values
 from tests.helpers import write
 from tests.servers import kg_serve
 
@@ -21,6 +21,7 @@ We introduce Wren, and compare it with Crow~\cite{{crow}}.
 \begin{{tabular}}{{lrr}}
 Model & MMLU & HellaSwag \\
 Crow~\cite{{crow}} & 40.0 & \textbf{{80.0}} \\
+Rook & 33.3 & 33.3 \\
 {SIZES}\end{{tabular}}\end{{table}}
 \bibliography{{refs}}
 \end{{document}}
@@ -73,6 +74,15 @@ def test_the_evidence_marks_the_value_that_led_to_it(site):
         page = opened(link(method, value))
         assert set(texts(page, "//mark")) == {value}
         assert texts(page, "//ul[@class='supports']/li")[0].startswith(f"Crow: {metric} = {value}")
+
+
+def test_of_two_equal_values_on_a_line_the_right_one_is_marked(site):
+    method, marked = opened(f"{site}/method?name=Rook"), {}
+    for href in method.xpath("//tbody//a[@class='value']/@href"):
+        page = opened(site + href)
+        (cell,), (in_the_line,) = page.xpath("//td[mark]"), page.xpath("//code/mark")
+        marked["MMLU" in href] = (cell.getparent().index(cell), in_the_line.getparent().text)
+    assert marked == {True: (1, "Rook & "), False: (2, "Rook & 33.3 & ")}
 
 
 def test_a_methods_further_numbers_unfold_in_place(site):

@@ -2,35 +2,24 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from kg.answers import settings
-from kg.document.table import Cell
-from kg.document.text import CITATION
 from kg.errors import NotFoundError
 from kg.formats import json_stream
 from kg.formats.content import MIB, read_text
-from kg.formats.papers import format_of
 from kg.records import Input
 from kg.rows import Row
 from kg.store.head import reading
 from kg.store.ledger import Ledger
 from kg.store.snapshot import Snapshot
 
-_AROUND = 12
+AROUND = 12
 _LINE_SHOWN = 2000
 _ITEMS_SHOWN = 3
 
 # A line's number or place, its text, and whether it is the one.
 Line = tuple[str, str, bool]
-
-
-class Passage(NamedTuple):
-    """A paragraph, or a caption with `rows`. A cell is its text, width and whether it is meant."""
-
-    text: str
-    rows: list[list[tuple[str, int, bool]]]
 
 
 def kept(graph: Snapshot, source_id: str) -> Input:
@@ -58,27 +47,7 @@ def around(
     return _json_lines(*item, path)
 
 
-def passage_at(source: Input, anchor: str) -> Passage:
-    """What kg read at an anchor of a paper, as text. None of the file's markup comes with it."""
-    article = format_of(source.content).load().article_in(source)
-    for table in article.tables:
-        for at, row in enumerate(table.rows):
-            if any(cell.place.path == anchor for cell in row):
-                header = table.rows[: min(table.header_rows or 1, at)]
-                near = table.rows[max(len(header), at - _AROUND) : at + _AROUND + 1]
-                name = f"Table {table.number}: " if table.number else ""
-                rows = [_spanned(cells, anchor) for cells in (*header, *near)]
-                return Passage(name + (table.caption or ""), rows)
-    sentences = (sentence.text for sentence in article.sentences if sentence.place.path == anchor)
-    return Passage(_cut(" ".join(sentences).replace(CITATION, "[…]")) or article.title or "", [])
-
-
-def _spanned(row: Sequence[Cell], anchor: str) -> list[tuple[str, int, bool]]:
-    runs = (list(run) for _, run in groupby(row, id))
-    return [(_cut(run[0].text), len(run), run[0].place.path == anchor) for run in runs]
-
-
-def _cut(text: str, value: str = "") -> str:
+def cut(text: str, value: str = "") -> str:
     """Of a long line, the part around the value."""
     start = max(0, text.find(value) - _LINE_SHOWN // 2) if len(text) > _LINE_SHOWN else 0
     end = start + _LINE_SHOWN
@@ -87,7 +56,7 @@ def _cut(text: str, value: str = "") -> str:
 
 def _text_lines(lines: list[str], at: int, stated: Sequence[Row]) -> list[Line]:
     """The lines around one, under those further up that name its metric and its method."""
-    shown = set(range(max(0, at - _AROUND), at + _AROUND + 1))
+    shown = set(range(max(0, at - AROUND), at + AROUND + 1))
     for row in stated[:1]:
         model = settings.recorded(row["configuration"]).get(settings.MODEL) or row["method"]
         for name in filter(None, (model, (row["metric"] or "").rpartition(" / ")[2])):
@@ -95,7 +64,7 @@ def _text_lines(lines: list[str], at: int, stated: Sequence[Row]) -> list[Line]:
             shown.add(next((n for n in upward if name.casefold() in lines[n].casefold()), at))
     value = next((row["value_text"] for row in stated if row["value_text"]), "")
     numbers = (n for n in sorted(shown) if n < len(lines))
-    return [(str(n + 1), _cut(lines[n], value if n == at else ""), n == at) for n in numbers]
+    return [(str(n + 1), cut(lines[n], value if n == at else ""), n == at) for n in numbers]
 
 
 def _sheet_lines(content: bytes, path: str) -> list[Line]:
@@ -107,7 +76,7 @@ def _sheet_lines(content: bytes, path: str) -> list[Line]:
             if any(cell.place.path == path for cell in row):
                 above = grid.rows[: min(4, number)]
                 top = (" | ".join(cell.text for cell in cells) for cells in above)
-                lines = [(str(n), _cut(text), False) for n, text in enumerate(top, 1)]
+                lines = [(str(n), cut(text), False) for n, text in enumerate(top, 1)]
                 cells = ((cell.place.path or "", cell.text) for cell in dict.fromkeys(row))
                 return lines + [
                     (at.rpartition("!")[2], text, at == path) for at, text in cells if text
@@ -137,4 +106,4 @@ def _json_lines(start: str, item: Any, path: str) -> list[Line]:
         short[name] = shown[name][:_ITEMS_SHOWN] + ([f"… and {more} more"] if more > 0 else [])
     mark = f"{'  ' * depth}{json.dumps(key, ensure_ascii=False)}:"
     lines = json.dumps(short, indent=2, ensure_ascii=False).split("\n")
-    return [("", _cut(line), line.startswith(mark)) for line in lines]
+    return [("", cut(line), line.startswith(mark)) for line in lines]
