@@ -60,5 +60,5 @@ def test_a_huge_page_gives_a_picture_of_bounded_size():
 
 def test_a_page_of_html_is_shown_as_text(site):
     shown = site("/id/evidence/{}", 35.1).text
-    assert "<mark id="here">35.1</mark>" in shown and "Table 1: 5-shot accuracy" in shown
+    assert '<mark id="here">35.1</mark>' in shown and "Table 1: 5-shot accuracy" in shown
     assert "&lt;img src=x" in shown and "<img src=x" not in shown and "alert(2)" not in shown
