@@ -12,12 +12,17 @@ _AS_SOURCE = re.compile(
     rf"(?i),? ?\b(?:as )?(?:(?:report|(?:re-?)?impl|reproduc|result|taken|number)\w*\.?"
     rf"\s+(?:by|in|from)|from)\s*{CITATION}+"
 )
+_NEEDLESS_SPACE = re.compile(r" (?:(?=[,)\]%])|(?<=[(\[] ))")
+_BARE_NUMBER = re.compile(r"[-0-9.]*")
+_SUFFIX = re.compile(r" [MKB]\b")
 _FEWEST_LINES, _MOST_LINES = 3, 100
 _SIGN_ON_THE_LINE = re.compile(r"[†‡]|(?<=[\w)†‡])\*|\*(?=\)?\s*$)|^\*(?=\s*[^\W\d])")
 
 
 def cell_of(text: Text, place: Locator, *, is_typeset: bool = True) -> Cell:
     """The spaces of what is not typeset, as Markdown is not, stay as its author wrote them."""
+    if not text.spans and _BARE_NUMBER.fullmatch(text.chars):
+        return Cell(text.chars, place)
     shown = text.shown()
     cites, cites_the_name = _for_the_name_first(shown, [s.targets for s in text.of_kind(*CITING)])
     marks = tuple(mark for span in text.of_kind(*RAISED) for mark in marks_in(text.within(span)))
@@ -65,10 +70,12 @@ def _tidied(shown: str) -> str:
         # A citation before a plus or a bracket is part of the name, and a dash only parts the two.
         shown = re.sub(rf"^\s*{CITATION}+(?=\s*(?:\+\s*\w|\())", f"{CITED_WORK} ", shown)
         shown = re.sub(rf"^[\s{CITATION}]*{CITATION}\s*[-–—:,]\s", "", shown).replace(CITATION, " ")
-    shown = re.sub(r"(?<=\d)\s*[·⋅]\s*(?=10\^)", "×", shown)
-    shown = re.sub(r" (?=[,)\]%])|(?<=[(\[]) ", "", label(shown))
+    if "10^" in shown:
+        shown = re.sub(r"(?<=\d)\s*[·⋅]\s*(?=10\^)", "×", shown)
+    shown = _NEEDLESS_SPACE.sub("", label(shown))
     # "25 M" is one number, but "ResNet-34 B" is a name and a letter.
-    shown = re.sub(r"(?<![\w.,-])([\d.,]*\d) (?=[MKB]\b)", r"\1", shown)
+    if _SUFFIX.search(shown):
+        shown = re.sub(r"(?<![\w.,-])([\d.,]*\d) (?=[MKB]\b)", r"\1", shown)
     return label(re.sub(r"\(\)|\[,*\]", "", shown))
 
 

@@ -16,8 +16,6 @@ _SENTENCE_END = re.compile(
     + "".join(rf"(?<!\b{re.escape(short)}.)" for short in _ABBREVIATED)
     + rf"[”’]?\s+(?=“?[A-Z{CITATION}]|[a-z]+[A-Z\d])"
 )
-# A name is the same with or without quotation marks, and an apostrophe has one shape.
-_UNQUOTED = str.maketrans("’", "'", "“”‘")
 # What is printed for these ends no sentence.
 _MASKS = {**dict.fromkeys(CITING, CITATION), "reference": "0", "footnote": " ", "superscript": " "}
 
@@ -39,7 +37,7 @@ class Paragraph(NamedTuple):
 def sentences_in(paragraphs: Iterable[Paragraph]) -> Iterator[Sentence]:
     for number, paragraph in enumerate(paragraphs):
         for start, text in _cut(paragraph.text):
-            if len(words := label(text.shown().translate(_UNQUOTED))) <= 3:
+            if len(words := label(_unquoted(text.shown()))) <= 3:
                 continue
             citations = tuple(
                 Citation(s.targets, paragraph.place_at(start + s.start), s.kind != "citation")
@@ -50,14 +48,19 @@ def sentences_in(paragraphs: Iterable[Paragraph]) -> Iterator[Sentence]:
             yield Sentence(words, place, citations, labels, paragraph.heading, number)
 
 
+def _unquoted(text: str) -> str:
+    """A name is the same with or without quotation marks, and an apostrophe has one shape."""
+    return text.replace("’", "'").replace("“", "").replace("”", "").replace("‘", "")
+
+
 def _cut(text: Text) -> Iterator[tuple[int, Text]]:
     """Each sentence, with its offset."""
-    masked = list(text.chars)
+    masked = list(text.chars) if text.spans else []
     for span in text.spans:
         if span.kind in _MASKS:
             masked[span.start : span.end] = _MASKS[span.kind] * (span.end - span.start)
-    ends = [found.end() for found in _SENTENCE_END.finditer("".join(masked))]
+    ends = [found.end() for found in _SENTENCE_END.finditer("".join(masked) or text.chars)]
     starts = [span.start for span in text.spans]
-    for start, end in zip([0, *ends], [*ends, len(masked)], strict=True):
+    for start, end in zip([0, *ends], [*ends, len(text.chars)], strict=True):
         spans = text.spans[bisect_left(starts, start) : bisect_left(starts, end)]
         yield start, Text(text.chars, spans).part(start, end)

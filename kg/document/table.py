@@ -68,6 +68,7 @@ class Table:
     lead_in: str = ""
 
 
+@lru_cache(maxsize=16384)
 def column_key(name: str) -> str:
     """One key for "Origin Paper", "origin-paper" and "origin_paper"."""
     return re.sub(r"[ _-]+", "_", label(name).casefold())

@@ -58,7 +58,7 @@ class Text(NamedTuple):
     def part(self, start: int, end: int) -> "Text":
         """The characters between two offsets, with the spans that open there."""
         spans = (
-            span._replace(start=span.start - start, end=min(span.end, end) - start)
+            Span(span.kind, span.start - start, min(span.end, end) - start, span.targets)
             for span in self.spans
             if start <= span.start < end
         )
@@ -70,7 +70,7 @@ class Text(NamedTuple):
         >>> Text("BERTlarge2 [4]", (Span("subscript", 4, 9), Span("footnote", 9, 10))).shown()
         'BERT large [4]'
         """
-        return self._shown(deque(self.spans), 0, len(self.chars), "")
+        return self._shown(deque(self.spans), 0, len(self.chars), "") if self.spans else self.chars
 
     def _shown(self, spans: deque[Span], at: int, end: int, outside: str) -> str:
         shown = ""

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from typing import Literal
 
 from kg.identity import label
@@ -18,6 +19,7 @@ _FOOTNOTES = "*†‡§¶¹²³⁴⁵⁶⁷⁸⁹⁰ "
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 _PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]+)?")
+_UNDECORATED = re.compile(r"[A-Za-wyz0-9](?:[-A-Za-wyz0-9 .,%±()/]*[A-Za-z0-9.%)])?")
 _DIGITS = r"[0-9.,]+(?:[ '’][0-9]{3}(?![0-9])[0-9.,]*)*(?:[eE][-+]?[0-9]{1,3})?"
 _VALUE = re.compile(
     rf"(?P<mean>[-+]? ?{_DIGITS}) ?(?P<unit>%*|[kKMB])"
@@ -73,6 +75,7 @@ def parse_value(raw: str, decimal: DecimalMark = ".", in_millions: bool = False)
     return Value(text, number, spread, by_context)
 
 
+@lru_cache(maxsize=16384)
 def parse_cell(
     raw: str, decimal: DecimalMark = ".", in_millions: bool = False
 ) -> tuple[Value | None, str | None]:
@@ -117,6 +120,8 @@ def _without_aside(text: str) -> str:
 
 def _undecorated(text: str) -> str:
     """Text less emphasis and footnote marks, with one spelling of digits, signs and exponents."""
+    if _UNDECORATED.fullmatch(text):
+        return text
     text = text.translate(_FULL_WIDTH)
     text = re.sub(r"\\(?:textbf|mathbf|textit|underline|emph)\{([^{}]*)\}", r"\1", text)
     text = re.sub(r"</?(?:b|i|u|em|strong)>|<sup>[^<0-9]*</sup>|\[\^?\w{1,3}\]$|\*\*|\$", "", text)

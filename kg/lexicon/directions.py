@@ -27,15 +27,27 @@ _CONDITION = re.compile(r"(.+?(?:@| at ) ?[\d.]*)(.*)")
 
 @cache
 def _patterns() -> list[tuple[re.Pattern[str], dict[str, str]]]:
-    rows = table("metric-directions.tsv")
-    return [(re.compile(f"(?<![a-z])(?:{row['pattern']})(?![a-z])"), row) for row in rows]
+    return [(_as_whole_words(row["pattern"]), row) for row in table("metric-directions.tsv")]
+
+
+@cache
+def _any_pattern() -> re.Pattern[str]:
+    """Most names are of no metric, which one search can tell."""
+    return _as_whole_words("|".join(row["pattern"] for row in table("metric-directions.tsv")))
+
+
+def _as_whole_words(pattern: str) -> re.Pattern[str]:
+    return re.compile(f"(?<![a-z])(?:{pattern})(?![a-z])")
 
 
 @lru_cache(maxsize=16384)
 def _row(key: str) -> dict[str, str]:
+    if not _any_pattern().search(key):
+        return {}
     return next((row for pattern, row in _patterns() if pattern.search(key)), {})
 
 
+@lru_cache(maxsize=16384)
 def _plain(metric: str) -> str:
     key = _STATED.sub(" ", name_key(metric).replace("_", " "))
     return " ".join(_WITH_SPREAD.sub(" ", key).split())
@@ -93,6 +105,7 @@ def is_proportion(metric: str) -> bool:
     return bool(_row(key := _plain(metric)).get("share") or re.search(r"%|percent|error rate", key))
 
 
+@lru_cache(maxsize=16384)
 def is_metric(name: str) -> bool:
     """Whether the name is that of a known kind of measure."""
     return bool(direction_of(name) or _row(_plain(name)))

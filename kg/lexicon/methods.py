@@ -130,6 +130,7 @@ class Name(NamedTuple):
         return ours <= theirs or theirs <= ours
 
 
+@lru_cache(maxsize=16384)
 def tokens(text: str) -> tuple[str, ...]:
     return tuple(_TOKEN.findall(unicodedata.normalize("NFKC", text[:1000]).replace("×", "x")))
 
@@ -142,9 +143,12 @@ def key_of(parts: Sequence[str]) -> str:
 @lru_cache(maxsize=65536)
 def spelling(name: str) -> str:
     """One key for "Mask R-CNN", "MaskRCNN" and "mask_rcnn". NPO+ and NPO stay apart."""
+    if "+" not in name:
+        return key_of(tokens(name))
     return "+".join(key_of(tokens(part)) for part in re.split(r"\s*\+\s*(?=\w)", name))
 
 
+@lru_cache(maxsize=16384)
 def _is_detail(word: str) -> bool:
     return word in words("size") or word in words("setting") or bool(_NUMBERED_SIZE.fullmatch(word))
 
@@ -220,7 +224,7 @@ def parse(name: str) -> Name:
     size = _size_of([*_past(lineage, head), *details])
     additions = tuple(sorted({key_of(part) for part in parts}))
     # "hf" only says in which format the weights are kept.
-    remarks = (words("setting") - {"hf"}) & set(tokens(text.casefold())) | weights
+    remarks = words("setting").intersection(tokens(text.casefold())) - {"hf"} | weights
     remarks |= {"minus"} if _MINUS.search(text) else set()
     is_sum = bool(parts and re.search(r"\+\s*\w", pieces[0]))
     model = (family, generation, lineage, size, additions)
@@ -229,15 +233,16 @@ def parse(name: str) -> Name:
 
 def _is_a_leading_remark(word: str, name: str) -> bool:
     """ "Vanilla BERT" is BERT, but "Scale-MAE" and "test_efficientnet" are other models."""
-    stands_apart = not re.search(rf"{re.escape(word)}[-_]", name)
-    return stands_apart and word.casefold() in words("setting") - _ALSO_IN_NAMES
+    is_a_remark = word.casefold() in words("setting") and word.casefold() not in _ALSO_IN_NAMES
+    return is_a_remark and f"{word}-" not in name and f"{word}_" not in name
 
 
 def _abbreviates(part: Sequence[str], head: Sequence[str]) -> bool:
     """In "Decision Transformer (DT)", the brackets add nothing."""
+    if len(part) != 1 or not part[0].isupper():
+        return False
     long = title_words(" ".join(head))
-    is_short = len(part) == 1 and part[0].isupper() and len(long) > 1
-    return is_short and expansion(part[0].casefold(), long, skips=0) == key_of(long)
+    return len(long) > 1 and expansion(part[0].casefold(), long, skips=0) == key_of(long)
 
 
 def _are_details(part: Sequence[str]) -> bool:
@@ -283,11 +288,16 @@ def start_spelled(name: str, key: str) -> str:
 def keys_within(name: str) -> frozenset[str]:
     """The spelling of each run of up to four words in a name, with and without its size."""
     found = tokens(re.sub(r"\+(?=\w)", " ", name))[:12]
-    runs = (found[start : start + size] for size in range(1, 5) for start in range(len(found)))
-    within = (stem for run in (*runs, parse(name).head) for stem in stems(run))
-    return frozenset((spelling(name), *(stem.key for stem in within if not stem.loose)))
+    runs = {found[start : start + size] for size in range(1, 5) for start in range(len(found))}
+    return frozenset({spelling(name)}.union(*map(_keys_of_stems, (*runs, parse(name).head))))
 
 
+@lru_cache(maxsize=16384)
+def _keys_of_stems(run: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(stem.key for stem in stems(run) if not stem.loose)
+
+
+@lru_cache(maxsize=16384)
 def is_coinage(word: str) -> bool:
     """Whether a word is spelled as only a name would be, as "ViT", "T5" and "word2vec" are."""
     return bool(re.search(r"[A-Za-z].*[A-Z]|[A-Z]-?\d|[a-z]\d[a-z]", word))

@@ -41,6 +41,7 @@ def role_of(method: str, unlearning: bool = True) -> str | None:
     return (roles.get((name, "unlearning")) if unlearning else None) or roles.get((name, "any"))
 
 
+@lru_cache(maxsize=16384)
 def is_generic(method: str) -> bool:
     """Whether different papers use this name for different things, as with "Ours"."""
     bare = re.sub(r" ?\d+$", "", _bare(method))

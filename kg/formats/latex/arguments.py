@@ -7,7 +7,9 @@ from typing import NamedTuple
 from kg.errors import InputError
 
 DEPTH_LIMIT = 100
-_BRACES = re.compile(r"\\.|[{}]", re.S)
+_BRACES = re.compile(r"\\.|\{|\}", re.S)
+_DEPTHS = {"{": 1, "}": -1}
+_FLAT_GROUP = re.compile(r"\s*\{((?:[^{}\\]++|\\.)*+)\}", re.S)
 _SPACE = re.compile(r"\s*")
 _ONE_TOKEN = re.compile(r"\\[A-Za-z@]+|\\.|[^{}]", re.S)
 _OPTION = re.compile(r"\s*\[((?:[^]{}]|\{[^{}]{0,999}\}){0,999}+)\]")
@@ -15,13 +17,15 @@ _OPTION = re.compile(r"\s*\[((?:[^]{}]|\{[^{}]{0,999}\}){0,999}+)\]")
 
 def group_at(text: str, at: int) -> tuple[str, int]:
     """The argument that starts here, less its braces, and where it ends."""
+    if flat := _FLAT_GROUP.match(text, at):
+        return flat[1], flat.end()
     at = _SPACE.match(text, at).end()  # type: ignore[union-attr]
     if text[at : at + 1] != "{":
         token = _ONE_TOKEN.match(text, at)
         return (token[0], token.end()) if token else ("", at)
     depth = 0
     for brace in _BRACES.finditer(text, at):
-        depth += {"{": 1, "}": -1}.get(brace[0], 0)
+        depth += _DEPTHS.get(brace[0], 0)
         if not depth:
             return text[at + 1 : brace.start()], brace.end()
         if depth > DEPTH_LIMIT:

@@ -8,8 +8,8 @@ from kg.document.article import Article, Reference
 from kg.document.locator import Locator
 from kg.document.sentences import sentences_in
 from kg.document.table import Table
-from kg.formats.latex import bibliography
 from kg.formats.latex.arguments import commands, environments
+from kg.formats.latex.bibliography import from_typeset
 from kg.formats.latex.bibtex import from_bibtex, only_entries
 from kg.formats.latex.prose import paragraphs_of
 from kg.formats.latex.source import Opener, Source, uncommented
@@ -78,10 +78,10 @@ def _abstract(source: Source) -> str:
 
 def _entries(source: Source, typeset: str, bibtex: Mapping[str, str]) -> dict[str, Reference]:
     """A .bib file has the fields apart, so it beats what was typeset from it."""
-    found = bibliography.from_typeset(source.text) | bibliography.from_typeset(uncommented(typeset))
+    exact: dict[str, Reference] = {}
     for _, text in sorted(bibtex.items()):
-        found |= from_bibtex(text)[0]
-    return found
+        exact |= from_bibtex(text)[0]
+    return from_typeset(source.text, exact) | from_typeset(uncommented(typeset), exact) | exact
 
 
 def bibliographies_of(main: str, opener: Opener) -> tuple[list[str], Callable[[str], str]]:

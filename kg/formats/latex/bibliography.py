@@ -1,7 +1,7 @@
 """A typeset bibliography: a .bbl file of BibTeX or biblatex, or a thebibliography environment."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from kg.document.article import Reference
 from kg.document.references import reference_from_fields, typeset_reference
@@ -15,12 +15,16 @@ _UNSEEN = re.compile(r"\\(?:penalty0|bib(?:info|field)\s*\{\w+\}|BIBentry\w+|nat
 _NAME = re.compile(r"family=\{(.*)\},(?:\s*familyi=.*\s*given=\{(.*)\},)?")
 
 
-def from_typeset(text: str) -> dict[str, Reference]:
-    return dict(_biblatex_entries(text)) | dict(_items(text))
+def from_typeset(text: str, known: Mapping[str, Reference] = {}) -> dict[str, Reference]:
+    """An entry that is `known` already is not read again."""
+    return dict(_biblatex_entries(text, known)) | dict(_items(text, known))
 
 
-def _biblatex_entries(text: str) -> Iterator[tuple[str, Reference]]:
+def _biblatex_entries(text: str, known: Mapping[str, Reference]) -> Iterator[tuple[str, Reference]]:
     for entry in text.split("\\entry{")[1:]:
+        if (key := entry.partition("}")[0]) in known:
+            yield key, known[key]
+            continue
         wanted = re.finditer(r"\\field\{(title|booktitle|journal|year)(?:title)?\}", entry)
         fields = {field[1]: plain(group_at(entry, field.end())[0]) for field in wanted}
         listed = re.split(r"\\strng|\\name", entry.partition("\\name{author}")[2])[0]
@@ -28,12 +32,13 @@ def _biblatex_entries(text: str) -> Iterator[tuple[str, Reference]]:
         fields["author"] = " and ".join(", ".join(map(plain, filter(None, n))) for n in names)
         eprint = re.search(r"\\verb\{eprint\}\s*\\verb (\S+)", entry)
         addresses = f"arxiv {eprint[1]} {entry}" if eprint else entry
-        yield entry.partition("}")[0], reference_from_fields(fields, addresses)
+        yield key, reference_from_fields(fields, addresses)
 
 
-def _items(text: str) -> Iterator[tuple[str, Reference]]:
+def _items(text: str, known: Mapping[str, Reference]) -> Iterator[tuple[str, Reference]]:
     for item in re.split(r"\\bibitem(?![A-Za-z])", text.partition("\\end{thebibliography}")[0])[1:]:
         label = _LABEL.match(item)
         key, at = group_at(item, label.end() if label else 0)
         blocks = _UNSEEN.sub("", item[at:_LONGEST_ITEM]).split("\\newblock")
-        yield key.strip(), typeset_reference([text_of(block) for block in blocks])
+        key = key.strip()
+        yield key, known.get(key) or typeset_reference([text_of(block) for block in blocks])

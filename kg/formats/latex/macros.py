@@ -25,9 +25,11 @@ _KEPT = re.compile(
     r"|bib[a-z]*|and|makecell|shortstack|tabularnewline|[a-z]*color|input|include|maketitle"
     r"|appendix|abstract|item|(?:begin|end) (?:tabular|table|abstract)\*?"
 )
-_TOKEN = re.compile(r"\\(?:(begin|end)\s*\{([^{}]*)\}|([A-Za-z]+)|.)|([{}])", re.S)
+# A pattern is sought several times faster if each of its branches opens with one plain character.
+_TOKEN = re.compile(r"\\(?:(begin|end)\s*\{([^{}]*)\}|([A-Za-z]+)|.)|\{|\}", re.S)
 _TEST = re.compile(r"If(NoValue|Value|Boolean)(TF|T|F)")
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
+_SLOT = re.compile(r"(?<!\\)#([1-9#])")
 _STAR = re.compile(r"\s*\*")
 
 
@@ -54,10 +56,14 @@ class Expander:
         pieces, end, at, counted = [], 0, 0, 0
         while token := _TOKEN.search(text, at):
             at = token.end()
-            edge, environment, name, brace = token.groups()
+            if not token.lastindex:
+                if (sign := token[0]) in "{}":
+                    self._group(opens=sign == "{")
+                continue
+            edge, environment, name = token.groups()
             key = f"{edge} {environment}" if edge else name
-            if brace or (edge and key not in self._macros):
-                self._group(opens=brace == "{" or edge == "begin")
+            if edge and key not in self._macros:
+                self._group(opens=edge == "begin")
                 continue
             if name in DEFINING:
                 if line is not None:
@@ -139,7 +145,7 @@ class Expander:
         self._room -= len(macro.body) + 20
         if depth >= DEPTH_LIMIT or self._room < 0:
             raise _RunawayError
-        return re.sub(r"(?<!\\)#([1-9#])", argument, macro.body)
+        return _SLOT.sub(argument, macro.body) if "#" in macro.body else macro.body
 
 
 def _arguments(macro: Macro, text: str, at: int) -> tuple[list[str], int]:

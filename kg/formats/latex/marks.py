@@ -10,7 +10,7 @@ _RUNAWAY = "\ue003{}\ue003"
 RUNAWAY = re.compile("\ue003(\\w+)\ue003")
 # Where a percent sign after a number has hidden the end of a row.
 BARE_PERCENT = "\ue004"
-ANY = re.compile(f"{WRITTEN_AT.pattern}|{RUNAWAY.pattern}|[\ue000-\ue004]")
+ANY = re.compile(f"{WRITTEN_AT.pattern}|{RUNAWAY.pattern}|\ue000|\ue001|\ue002|\ue003|\ue004")
 
 
 def written_at(line: int) -> str:

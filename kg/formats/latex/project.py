@@ -67,7 +67,8 @@ def parts_of(path: str, content: bytes, tree: Tree) -> dict[str, bytes]:
 
 def wrapped_by(path: str, content: bytes, tree: Tree) -> str | None:
     """The path of the PDF that is the whole paper, if this only wraps one."""
-    if not (name := wrapped_in(uncommented(Parts(tree, path, content).main))):
+    main = Parts(tree, path, content).main
+    if "\\includepdf" not in main or not (name := wrapped_in(uncommented(main))):
         return None
     found = (tree.locate(os.path.dirname(path), name + ending) for ending in ("", ".pdf"))
     return next((pdf for pdf in found if pdf and tree.read(pdf).startswith(b"%PDF")), None)

@@ -27,10 +27,11 @@ _COMMAND = re.compile(
     r"|\\(?P<breaks>item|caption|par|(?:begin|end)\s*\{[^{}]*\}(?:\[[^][]*\])?)(?![A-Za-z])"
     r"|\\(?:label|url|href|[hv]space|[a-z]*color|fontfamily|includegraphics|setlength|thetable)\*?"
     r"\s*(?:\[[^][]*\])?\{[^{}]*\}"
-    r"|\\(?P<kept>[%&#_])|\\(?P<word>[A-Za-z]+)\*?|\\.|[{}$`\"]|''|(?P<space>~)",
+    r"|\\(?P<kept>[%&#_])|\\(?P<word>[A-Za-z]+)\*?|\\.|\{|\}|\$|`|\"|''|~",
     re.S,
 )
 _PARAGRAPH_END = re.compile(rf"(\n[ \t]*\n\s*|{_BREAK}|{_HEADING})")
+_SIGNS = dict.fromkeys(("~", "\\ ", "\\,", "\\\\"), " ") | dict.fromkeys("{}$", "\0")
 _SPELLED = {"times": "×", "rightarrow": "→", "to": "→", "footnote": " "}
 
 
@@ -53,7 +54,9 @@ def paragraphs_of(source: Source) -> Iterator[Paragraph]:
     titles: list[str] = []
 
     def shown(found: re.Match[str]) -> str:
-        made = " " if found["space"] or found[0] in ("\\ ", "\\,", "\\\\") else found["kept"] or ""
+        if sign := _SIGNS.get(found[0]):
+            return sign
+        made = found["kept"] or ""
         if found["cite"]:
             is_textual = found["cite"] in TEXTUAL_CITES
             spans.append(("textual-citation" if is_textual else "citation", keys_in(found["keys"])))

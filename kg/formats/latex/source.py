@@ -5,7 +5,7 @@ import re
 from bisect import bisect
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property, lru_cache
 
 from kg.document.limits import check_count
 from kg.document.locator import Locator
@@ -21,7 +21,7 @@ TEXT_LIMIT = 16 * MIB
 CELL_LIMIT = 1_000_000
 INCLUDE_DEPTH = 20
 INCLUDE_LIMIT = 10_000
-_COMMENT = re.compile(r"(\\url\{[^{}\n]*\}|\\.)|%.*")
+_COMMENT = re.compile(r"\\(url\{[^{}\n]*\}|.)|%.*")
 _HIDDEN = re.compile(
     r"(?s)\\begin\{(comment|verbatim|lstlisting|filecontents\*?)\}.*?(?:\\end\{\1\}|\Z)"
 )
@@ -46,15 +46,19 @@ Opener = Callable[[str], tuple[str, str] | None]
 
 def _without_comment(found: re.Match[str]) -> str:
     if found[1]:
-        return found[1]
+        return found[0]
     follows_a_number = found.string[found.start() - 1 : found.start()].isdigit()
     return marks.BARE_PERCENT if follows_a_number and "\\\\" in found[0] else ""
+
+
+def _line_uncommented(line: str) -> str:
+    return "" if line[0] == "%" else _COMMENT.sub(_without_comment, line)
 
 
 def uncommented(text: str) -> str:
     text = marks.ANY.sub("", text) if not text.isascii() else text
     text = "\n".join(
-        _COMMENT.sub(_without_comment, line) if "%" in line else line for line in text.split("\n")
+        [_line_uncommented(line) if "%" in line else line for line in text.split("\n")]
     )
     text = _HIDDEN.sub(lambda found: "\n" * found[0].count("\n"), text)
     return decided(text, with_switches=False)
@@ -99,6 +103,12 @@ def included_by(main: str, opener: Opener) -> dict[str, str]:
     return included
 
 
+@lru_cache(maxsize=1)
+def _locator(file: str | None, line: int) -> Locator:
+    """The cells of a row share one."""
+    return Locator(line, file=file)
+
+
 class Source:
     """`text` has its includes in place and its macros expanded, and has no comments."""
 
@@ -119,7 +129,10 @@ class Source:
                         self._expander.expanded(uncommented(style[1]))
         text = self._expander.expanded(text, has_lines=True)
         self.text = text.partition("\\end{document}")[0]
-        self._line_ends = [found.start() for found in re.finditer("\n", self.text)]
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [found.start() for found in re.finditer("\n", self.text)]
 
     def _include(self, text: str, file: str | None, within: tuple[str, ...]) -> None:
         if (size := self._size + len(text)) > TEXT_LIMIT:
@@ -128,9 +141,10 @@ class Source:
         text = uncommented(text)
         # A file that can be compiled alone has its own ending, which is not the paper's.
         text = text.replace("\\end{document}", "") if within else text
+        has_includes = _INCLUDE.search(text)
         for number, line in enumerate(text.split("\n"), 1):
             start = 0
-            for found in _INCLUDE.finditer(line) if "\\" in line else ():
+            for found in _INCLUDE.finditer(line) if has_includes and "\\" in line else ():
                 self._add(line[start : found.start()], file, number)
                 start = found.end()
                 self._follow(_wanted(found), Locator(number, file=file), within)
@@ -159,8 +173,7 @@ class Source:
         return bisect(self._line_ends, position - 1)
 
     def place_of(self, line: int) -> Locator:
-        file, number = self._places[min(line, len(self._places) - 1)]
-        return Locator(number, file=file)
+        return _locator(*self._places[min(line, len(self._places) - 1)])
 
     def place(self, position: int) -> Locator:
         return self.place_of(self.line_at(position))

@@ -26,10 +26,11 @@ _OPENINGS = {
 }
 TABULARS = "|".join(name for name in _OPENINGS if "*" not in name)
 _MARKS = re.compile(
-    r"(?P<row>\\\\\*?(?:\s*\[[-\s\d.]+[a-z\\]*\s*\])?|\\tabularnewline|\\cr\b)"
-    r"|(?P<open>\{|\\begin\b)|(?P<close>\}|\\end\b)|\\.|(?P<cell>&)",
+    r"\\(?P<row>\\\*?(?:\s*\[[-\s\d.]+[a-z\\]*\s*\])?|tabularnewline|cr\b)"
+    r"|\{|\\begin\b|\}|\\end\b|\\.|&",
     re.S,
 )
+_DEPTHS = {"{": 1, "\\begin": 1, "}": -1, "\\end": -1}
 _RULE = re.compile(
     r"(?:\s|\ue001\d+\ue002)*"
     r"\\(?:(?P<whole>(?:[hH]line|midrule|toprule|bottomrule|hdashline|shline|thickhline)"
@@ -42,6 +43,7 @@ _RULE = re.compile(
     r"|(?:noalign|(?:[a-z]*rule|row)color\s*(?:\[[^]]*\])?|[hv]space\*?)"
     r"\s*\{(?:[^{}]|\{[^{}]*\})*\}(?:\s*\[[-\s\d.]*(?:[a-z]{2}|\\[a-z]+)\s*\]){0,2})"
 )
+_SPANNING = re.compile(r"\\(?:multi|Block|SetCell)")
 _RUNNING = re.compile(r"\\end(firsthead|head|foot|lastfoot)(?![a-z])")
 _NOT_CELLS = re.compile(r"(?s)\\CodeBefore.*?\\Body|\\CodeAfter.*")
 _MOST_SPANNED = 200
@@ -68,7 +70,7 @@ def _without_running_rows(body: str) -> str:
 
 def _unclosed_brace(body: str) -> int | None:
     opened: list[int] = []
-    for mark in re.finditer(r"\\.|[{}]", body, re.S):
+    for mark in re.finditer(r"\\.|\{|\}", body, re.S):
         if mark[0] == "{":
             opened.append(mark.start())
         elif mark[0] == "}" and opened:
@@ -80,11 +82,12 @@ def _split(body: str) -> Iterator[list[tuple[int, str]]]:
     """Each row's cells, with where each starts."""
     depth, start, row = 0, 0, []
     for mark in _MARKS.finditer(body):
-        depth = max(0, depth + {"open": 1, "close": -1}.get(mark.lastgroup or "", 0))
-        if not depth and mark.lastgroup in ("cell", "row"):
+        if step := _DEPTHS.get(mark[0]):
+            depth = max(0, depth + step)
+        elif not depth and (mark[0] == "&" or mark["row"]):
             row.append((start, body[start : mark.start()]))
             start = mark.end()
-            if mark.lastgroup == "row":
+            if mark["row"]:
                 yield row
                 row = []
     yield [*row, (start, body[start:])]
@@ -182,8 +185,9 @@ class _TabularReader:
                 written = marks.WRITTEN_AT.findall(source)
                 place = self.place_of(int(written[-1]) if written else line)
                 is_siunitx = len(row) < len(types) and types[len(row)].letter == "S"
-                width = max(1, _span(source, "multicolumn", "{")) if "\\" in source else 1
-                covered = _covered(source) if "\\" in source else (1, 1)
+                width, covered = 1, (1, 1)
+                if _SPANNING.search(source):
+                    width, covered = max(1, _span(source, "multicolumn", "{")), _covered(source)
                 if (covered := sizes.get((number, len(row)), covered)) != (1, 1):
                     spans.append((len(self.rows), len(row), max(width, covered[0]), covered[1]))
                 cell = _cell(source[at:].strip(), is_siunitx)

@@ -19,11 +19,11 @@ from kg.identity import label
 
 _LONGEST, _MOST_DECLARED = 5000, 4
 _UNSEEN = re.compile(
-    r"(?P<break>\\\\\*?(?:\[[-\s\d.]+[a-z]*\])?)|(?<!\\)\$|\\[()]"
+    r"\\(?P<break>\\\*?(?:\[[-\s\d.]+[a-z]*\])?)|\$(?<!\\\$)|\\[()]"
     r"|\\(?:[hv]skip|kern)\s*-?[\d.]+\s*[a-z]{2}"
-    r"|(?s:\\begin\{tikzpicture\}.*?\\end\{tikzpicture\})|\\tikz(?![a-z])[^;]{0,300};\s*\}?"
+    r"|\\begin\{tikzpicture\}(?s:.*?)\\end\{tikzpicture\}|\\tikz(?![a-z])[^;]{0,300};\s*\}?"
 )
-_MARKUP = re.compile(r"[\\{}^_~&]|--|``|''")
+_MARKUP = re.compile(r"\\|\{|\}|\^|_|~|&|--|``|''")
 _TOKEN = re.compile(r"\\(?P<word>[A-Za-z]+)(?P<space>\s*)|\\(?P<symbol>.)|---?|``|''|.", re.S)
 _SPECIALS = {"~": " ", "&": " ", "--": "-", "---": "-", "``": '"', "''": '"', "}": "", "\\": ""}
 NO_MARKUP = re.compile(r"[^\\{}$~^_`'\ue000-\ue004-]*|-?[\d.]+")
