@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 
 from kg.document.table import is_numeric
@@ -36,6 +37,7 @@ def in_mixed_units(value: Value, unit: str) -> Value:
     return replace(value, number=value.number * _COUNTS[unit])
 
 
+@lru_cache(maxsize=16384)
 def has_a_number(text: str) -> bool:
     return is_numeric(text) or bool(_numbers_in(text))
 

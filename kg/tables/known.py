@@ -59,7 +59,9 @@ class Known:
 
     def is_own(self, name: str) -> bool:
         keys = keys_within(name) if self.own else ()
-        return not self.own.isdisjoint({*keys, *(parse(key).family for key in keys)})
+        openings = tuple(self.own)
+        likely = (key for key in keys if key.startswith(openings))
+        return any(key in self.own or parse(key).family in self.own for key in likely)
 
     def is_ours(self, name: str) -> bool:
         """Whether a row is the paper's own, by its name or by a mark such as "(ours)"."""

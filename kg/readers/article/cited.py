@@ -146,7 +146,8 @@ def _one_for_each(
 
 def _name_ending(text: str, titles: list[str], wording: Wording) -> str:
     """The name with which a text ends. `titles` are those of the papers cited after it."""
-    if not (found := _LAST_WORDS.search(text[-120:])):
+    ending = " ".join(text[-120:].split(" ")[-_MOST_WORDS - 1 :])
+    if not (found := _LAST_WORDS.search(ending)):
         return ""
     last = found[0].split()
     is_at_the_start = len(found[0]) == len(text) or text[: -len(found[0])].endswith(": ")

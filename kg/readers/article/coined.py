@@ -57,6 +57,12 @@ _CALLING = re.compile(
     r"(?: (?:it|them|(?:this|these|our|the (?:result|propos|new)\w*)(?: [a-z-]+){0,5}?))?(?: as)?"
     r"|(?P<passive>named|dubbed|termed|coined|called|referred to as))(?: as)?(?: (?:the|an?))?,? "
 )
+# Every sign in a sentence has one of these, and most sentences have none.
+_MAY_COIN = re.compile(
+    r"\(|Our |our |propos|present|introduc|develop|describe|release"
+    r"|refer|call|name|term|dub|coined|algorithm, |approach, |architecture, |framework, |method, "
+    r"|model, |optimizer, |system, "
+)
 _PHRASE = re.compile(rf"{WORD}(?: {WORD}){{0,5}}")
 _APPOSITION = re.compile(r"[,:] (?:the )?|\bthe |\ban? (?=[A-Z])")
 _OURS_AFTER = re.compile(rf"(?<![\w.+*/&’'-])({WORD}), our (?:new|novel|proposed) [a-z]+[.,]")
@@ -138,6 +144,8 @@ def _in_a_sentence(
 ) -> Iterator[tuple[str, str, str | None, int]]:
     """Each sign, with the name, what it abbreviates and where it stands."""
     text = sentence.text
+    if not _MAY_COIN.search(text):
+        return
     proposing = _PROPOSING.search(text)
     calling = [
         found
@@ -178,7 +186,7 @@ def _in_a_sentence(
             if is_next and (name := _name_at(text, at, wording, may_be_lower=False)):
                 yield "announced", name, None, at
                 break
-    for found in _OURS_AFTER.finditer(text):
+    for found in _OURS_AFTER.finditer(text) if ", our " in text else ():
         if is_coinage(found[1]):
             yield "announced", found[1], None, found.start()
     for found in _POSSESSED.finditer(text):

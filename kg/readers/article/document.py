@@ -43,9 +43,10 @@ _LONGEST_SENTENCE = 600
 _PLACES_LISTED = 12
 _SIDES = re.compile(r"(?i)\(?\b(left|right|top|bottom|middle)\b ?(?::|\)(?::|(?= [A-Z])))")
 _MAY_NAME_A_DATASET = re.compile(r"[A-Z\d]")
+_ON_A_NAME = re.compile(r"n (?<=\b[Oo]n )(?:the )?[A-Z]")
 _ON_EVALUATION = re.compile(
-    r"\b[Oo]n (?:the )?[A-Z]|(?i:data ?set|benchmark|corp(?:us|ora)|test|validat|\bdev\b|evaluat"
-    r"|result|metric|report|shot|accura|error|score|supervised|linear|label)"
+    r"data ?set|benchmark|corp(?:us|ora)|test|validat|dev\b(?<=\bdev)|evaluat"
+    r"|result|metric|report|shot|accura|error|score|supervised|linear|label"
 )
 _CASE = re.compile(r"(?i)metrics?|measures?|split|benchmarks?")
 
@@ -88,7 +89,12 @@ def _shown(text: str) -> str:
 def _on_evaluation(article: Article) -> list[str]:
     """The sentences and captions that may name a dataset, or say how one is used."""
     texts = (_shown(sentence.text) for sentence in article.sentences)
-    telling = (t for t in texts if _MAY_NAME_A_DATASET.search(t, 1) and _ON_EVALUATION.search(t))
+    telling = (
+        text
+        for text in texts
+        if _MAY_NAME_A_DATASET.search(text, 1)
+        and (_ON_EVALUATION.search(text.lower()) or _ON_A_NAME.search(text))
+    )
     return list(dict.fromkeys(telling))[:_MOST_SENTENCES]
 
 

@@ -114,6 +114,8 @@ class NameFinder:
         defined = {found.start: found for found in abbreviations_in(text)}
         found = list(_WORDS.finditer(text))
         for number, word in enumerate(found):
+            if not defined and self._is_plain(word[0]):
+                continue
             start = word.start()
             # The last words of a long name may be enough to give its initials.
             capitals_end = _end_of_capitals(text, word) if word[0][0].isupper() else start
@@ -130,6 +132,14 @@ class NameFinder:
                 yield start, end, own or abbreviation.short, bool(own)
             elif name := self._name_at(text, start, found[number : number + _LONGEST_NAME]):
                 yield start, *name
+
+    def _is_plain(self, word: str) -> bool:
+        """Most words are in lower case and open no known name."""
+        return (
+            word.islower()
+            and word.isalpha()
+            and spelling(word).removesuffix("s") not in self._openings
+        )
 
     def _name_at(
         self, text: str, start: int, following: Sequence[re.Match[str]]

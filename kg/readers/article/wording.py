@@ -13,7 +13,7 @@ from kg.lexicon import words
 from kg.lexicon.methods import expansion, is_coinage, keys_within, spelling, title_words
 
 WORD = r"[^\W_](?:[\w.+*/&’'-]*[\w+])?"
-_ABBREVIATION = re.compile(rf" ?\((?:or |i\.e\.,? )?({WORD}(?: \d)?) ?(?=[);,{CITATION}])")
+_ABBREVIATION = re.compile(rf"\((?:or |i\.e\.,? )?({WORD}(?: \d)?) ?(?=[);,{CITATION}])")
 _ENDS_A_WORD, _GOES_ON = re.compile(r"s?\b"), re.compile("[a-rt-z]")
 _QUOTED = 160
 
@@ -69,7 +69,9 @@ def quote_of(text: str, around: int) -> str:
     """A sentence as it is shown, with "[…]" for each citation."""
     start = text.rfind(" ", 0, max(0, around - _QUOTED // 2)) + 1 if len(text) > _QUOTED else 0
     shown = text[start:].replace(CITATION, " […]")
-    return "…" * bool(start) + shorten(shown, _QUOTED, placeholder="…")
+    if len(shown := " ".join(shown.split())) > _QUOTED:
+        shown = shorten(shown[: 2 * _QUOTED], _QUOTED, placeholder="…")
+    return "…" * bool(start) + shown
 
 
 def _ends_of(name: str, folded: str) -> Iterator[int]:
