@@ -1,7 +1,10 @@
-"""Whoever wants to hear of long work that they did not ask for, such as an upgrade."""
+"""Whoever wants to hear of long work, such as a build or an upgrade."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+
+# It is told how much is done, and of how much.
+Advance = Callable[[int, int], None]
 
 
 class Watcher:
@@ -10,5 +13,6 @@ class Watcher:
     def tell(self, sentence: str) -> None:
         pass
 
-    def progress(self) -> AbstractContextManager[Callable[[int, int], None]]:
+    def progress(self, doing: str, unit: str | None = None) -> AbstractContextManager[Advance]:
+        """One stage of the work. With no `unit`, only the share that is done means anything."""
         return nullcontext(lambda done, total: None)

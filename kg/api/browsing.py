@@ -83,7 +83,7 @@ class GraphBrowser(KnowledgeGraph):
 
     @property
     def statements(self) -> int:
-        return self._snapshot().head.statements
+        return self._snapshot().head.triples // 2
 
     def answering(self, query: str, **dataset: Any) -> AbstractContextManager[Answer]:
         """The engine's own answer, which it can write in the formats of the SPARQL Protocol."""

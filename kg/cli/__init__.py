@@ -9,7 +9,8 @@ from importlib import import_module
 import click
 
 from kg.api import KnowledgeGraph
-from kg.cli.output import Terminal, say
+from kg.cli.output import say
+from kg.cli.progress import Terminal
 from kg.errors import KgError
 from kg.version import VERSION
 

@@ -3,7 +3,7 @@
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import wraps
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -14,7 +14,6 @@ from kg.display import formats
 from kg.display.text import visible
 from kg.graph import PART_ROWS
 from kg.rows import Row, Rows
-from kg.watcher import Watcher
 
 
 def say(*texts: str) -> None:
@@ -114,29 +113,3 @@ def prints_rows(*more_formats: str) -> Callable[[Callable[..., None]], Callable[
 def say_how_it_went(download: Row) -> None:
     cause = f": {download['cause']}" if download["cause"] else ""
     say(f"{download['outcome']}: {download['url']}{cause}")
-
-
-@contextmanager
-def progress_bar(
-    doing: str = "Reading", unit: str = " files"
-) -> Iterator[Callable[[int, int], None]]:
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
-    from tqdm import tqdm
-
-    with tqdm(desc=doing, unit=unit, leave=False) as bar:
-
-        def advance(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
-
-        yield advance
-
-
-class Terminal(Watcher):
-    def tell(self, sentence: str) -> None:
-        say(sentence)
-
-    def progress(self) -> AbstractContextManager[Callable[[int, int], None]]:
-        return progress_bar("Rebuilding")

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from kg.api import KnowledgeGraph
-from kg.cli.output import Output, prints_rows, progress_bar, say, say_how_it_went
+from kg.cli.output import Output, prints_rows, say, say_how_it_went
 from kg.fetch import MissingPapers
 from kg.prose import some
 
@@ -76,10 +76,7 @@ def build(kg: KnowledgeGraph, /, paths: tuple[str, ...], **options: Any) -> None
     """
     if not paths and not options["sample"]:
         raise click.UsageError("Give a PATH, or --sample.")
-    with progress_bar() as progress:
-        report = kg.build(
-            *paths, progress=progress, on_wait=_waiting, on_download=say_how_it_went, **options
-        )
+    report = kg.build(*paths, on_wait=_waiting, on_download=say_how_it_went, **options)
     warnings = (f"warning: {warning}" for warning in report.warnings)
     outcome = "This was a dry run, and nothing was written." if options["dry_run"] else report
     for line in (*report.readings, *report.notes, *warnings, *report.errors, outcome):

@@ -1,8 +1,11 @@
 """Deciding what each source means for the store: new, a replacement, unchanged or superseded."""
 
 import os
+import pickle
+import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from typing import IO
 
 from kg.errors import InputError
 from kg.mapping.statements import content_hash, source_iri
@@ -16,6 +19,7 @@ from kg.store.moves import former_selves, is_gone, possible_twins
 from kg.store.reporting import Account
 from kg.store.transaction import Transaction
 from kg.store.workers import Workers
+from kg.watcher import Advance, Watcher
 
 
 class Admission:
@@ -27,22 +31,30 @@ class Admission:
         # The titles and hashes of the papers with an identifier, even of those that lose.
         self.identified: dict[str, tuple[int, str]] = {}
 
-    def run(self, workers: Workers, progress: Callable[[int, int], None]) -> None:
+    def run(self, workers: Workers, watcher: Watcher, progress: Advance | None) -> None:
         sources: Iterable[Opened] = self.account.sources(workers)
         total = len(self.account.files)
-        # Unchanged sources go first: they count as part of this build when a copy ties with them.
-        if self.change.head:
-            sources = [opened for opened in sources if not self._is_unchanged(*opened)]
-            total = len(self.outcomes) + len(sources)
-        for done, (file, outcome) in enumerate(read_all(sources, workers), len(self.outcomes)):
-            progress(min(done, total), total)
-            try:
-                if isinstance(outcome, InputError):
-                    raise outcome
-                self._take(file, outcome)
-            except InputError as error:
-                self.account.refuse(file, error)
-        progress(total, total)
+        with tempfile.TemporaryFile(dir=self.change.scratch) as waiting:
+            # Unchanged sources go first: they count as part of this build when a copy ties with
+            # them. The others wait on the disk.
+            if self.change.head:
+                with watcher.progress("Comparing", "files") as advance:
+                    count = self._set_aside_the_changed(sources, waiting, advance)
+                sources = (pickle.load(waiting) for _ in range(count))
+                total = len(self.outcomes) + count
+            with watcher.progress("Reading", "files") as advance:
+                outcomes = read_all(sources, workers, self.change.readings)
+                for done, (file, outcome) in enumerate(outcomes, len(self.outcomes)):
+                    for tell in filter(None, (advance, progress)):
+                        tell(min(done, total), total)
+                    try:
+                        if isinstance(outcome, InputError):
+                            raise outcome
+                        self._take(file, outcome)
+                    except InputError as error:
+                        self.account.refuse(file, error)
+        if progress:
+            progress(total, total)
         self.account.close()
         if self.change.head:
             self._drop_former_members()
@@ -51,6 +63,18 @@ class Admission:
         counts = Counter(self.outcomes.values())
         self.report.added, self.report.replaced = counts["added"], counts["replaced"]
         self.report.unchanged = counts["unchanged"]
+
+    def _set_aside_the_changed(
+        self, sources: Iterable[Opened], waiting: IO[bytes], advance: Advance
+    ) -> int:
+        count, total = 0, len(self.account.files)
+        for done, opened in enumerate(sources):
+            advance(min(done, total), total)
+            if not self._is_unchanged(*opened):
+                pickle.dump(opened, waiting)
+                count += 1
+        waiting.seek(0)
+        return count
 
     def _is_unchanged(self, file: Found, source: Input) -> bool:
         path = os.fsencode(file.resolved)

@@ -44,9 +44,7 @@ def build(
     with _up_to_date(folder, on_wait, watcher) as change:
         account = Account(paths, options, folder.path)
         with closing(Workers()) as workers:
-            Admission(change, account, keep_going).run(
-                workers, progress or (lambda done, total: None)
-            )
+            Admission(change, account, keep_going).run(workers, watcher, progress)
         report = account.report
         if report.errors and not keep_going:
             raise KgError(

@@ -4,54 +4,81 @@ What a rule gave is not kept. A rule is pure, so running it on the facts as they
 take back, and running it on the facts as they are says what to add.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Any
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import Any, Protocol
 
 from kg.derive.order import RULES, OutOfOrderError, unfinished_for
 from kg.derive.rule import F, Rule
-from kg.mapping.facts import Filed
-from kg.store.facts import FactTable, Packed, Stored, decoder, number_of, pack, target
+from kg.mapping.facts import Fact, Filed
+from kg.store.facts import FactTable, number_of, pack, short, target
 
-_BEFORE, _AFTER = 2, 3
+_BEFORE, _AFTER = 0, 1
 _BATCH = 20_000
-_REMEMBERED = 50_000
+# Decoded facts take about five times their bytes, and up to twice this much is remembered.
+_REMEMBERED_BYTES = 12 << 20
+# Each rule's share of the time on real papers, in thousandths. It serves to tell the time left.
+_SHARES = {"choosing": 300}
+_LEAST_SHARE = 10
+
+# Some facts before the build and after it, their size, and the number by which they are watched.
+_Found = tuple[Sequence[Any], Sequence[Any], int, int]
+
+
+class Triples(Protocol):
+    """Where lines of N-Triples go."""
+
+    def add(self, lines: str) -> None: ...
+    def remove(self, lines: str) -> None: ...
 
 
 class _View:
-    """The facts on one side of the build, as one rule sees them."""
+    """The facts as one rule sees them, on either side of the build."""
 
-    def __init__(self, table: FactTable, side: int, rule: Rule) -> None:
-        self._table, self._side, self._rule = table, side, rule
+    def __init__(self, table: FactTable, rule: Rule) -> None:
+        self._table, self._rule = table, rule
         self._unfinished = unfinished_for(rule)
-        self._others: dict[tuple[type, str], tuple[Sequence[Any], int]] = {}
-        self._key = ""
-        self._stored: list[Stored] = []
-        self._own: dict[type, Sequence[Any]] = {}
-        self.looked: set[int] = set()
+        self._has_any = cache(self._may_read)
+        self._key, self._side = "", _AFTER
+        self._own: dict[type, _Found] = {}
+        self._recent: dict[tuple[type, str], _Found] = {}
+        self._earlier: dict[tuple[type, str], _Found] = {}
+        self._recent_bytes = 0
+        self._looked: set[int] = set()
+        self.own_kinds: set[type[Fact]] = set()
 
     def __call__(self, kind: type[F], key: str) -> Sequence[F]:
         if key == self._key:
-            if (own := self._own.get(kind)) is None:
-                own = self._own[kind] = self._decoded(kind, self._stored)
-            return own
-        if (known := self._others.get((kind, key))) is None:
-            found = self._decoded(kind, self._table.under(key, number := number_of(kind)))
-            known = self._others[kind, key] = found, target(number, key)
-        self.looked.add(known[1])
-        return known[0]
+            if (found := self._own.get(kind)) is None:
+                found = self._own[kind] = self._fetched(kind, key)
+                self.own_kinds.add(kind)
+        else:
+            if (found := self._recent.get((kind, key))) is None:
+                found = self._earlier.get((kind, key)) or self._fetched(kind, key)
+                self._recent[kind, key] = found
+                self._recent_bytes += found[2] + 100
+            self._looked.add(found[3])
+        return found[1] if self._side else found[0]
 
-    def _decoded(self, kind: type[F], stored: list[Stored]) -> list[F]:
+    def _may_read(self, kind: type[Fact]) -> bool:
         if kind in self._unfinished:
             raise OutOfOrderError(f"{self._rule.derive.__module__} reads {kind.__name__} too early")
-        number, side = number_of(kind), self._side
-        return [decoder(kind)(row[1]) for row in stored if row[0] == number and row[side]]
+        return self._table.has_any(kind)
 
-    def run(self, key: str, stored: list[Stored]) -> tuple[str, set[Filed]]:
-        rule = self._rule
-        if len(self._others) > _REMEMBERED:
-            self._others.clear()
-        self._key, self._stored, self._own, self.looked = key, stored, {}, set()
-        triples, filed = [], set()
+    def _fetched(self, kind: type[Fact], key: str) -> _Found:
+        key = short(key)
+        before, after, size = self._table.under(kind, key) if self._has_any(kind) else ([], [], 0)
+        return before, after, size, target(number_of(kind), key)
+
+    def run(self, key: str, side: int) -> tuple[str, set[Filed], set[int]]:
+        """The rule's triples and facts for a key, and what it looked at under other keys."""
+        if key != self._key:
+            self._key, self._own = key, {}
+            if self._recent_bytes > _REMEMBERED_BYTES:
+                self._earlier, self._recent, self._recent_bytes = self._recent, {}, 0
+        self._side, self._looked = side, set()
+        rule, triples, filed = self._rule, [], set()
         if any(self(kind, key) for kind in rule.on):
             for made in rule.derive(key, self):
                 if isinstance(made, str):
@@ -60,53 +87,58 @@ class _View:
                     filed.add(made)
                 else:
                     raise OutOfOrderError(f"{rule.derive.__module__} may not file {made[1]!r}")
-        return "".join(triples), filed
+        return "".join(triples), filed, self._looked
 
 
-def derive(table: FactTable, add: Callable[[list[str]], None]) -> list[str]:
-    """Hand new triples to `add`, and return those that no longer hold."""
-    added: set[str] = set()
-    removed: set[str] = set()
-    for number, rule in enumerate(RULES):
-        table.settle()
-        before, after = _View(table, _BEFORE, rule), _View(table, _AFTER, rule)
-        texts: list[str] = []
-        facts: list[Packed] = []
-        looks: list[tuple[int, int, str]] = []
-        for key in table.due(number, [number_of(kind) for kind in rule.on]):
-            triples, filed = after.run(key, stored := table.under(key))
-            if table.is_fresh:
-                texts.append(triples)
-            else:
-                old_triples, old_filed = before.run(key, stored)
-                old, new = set(old_triples.split("\n")), set(triples.split("\n"))
-                added |= new - old
-                removed |= old - new
-                table.file(map(pack, old_filed - filed), -1)
-                table.watch((), ((gone, number, key) for gone in before.looked - after.looked))
-                filed -= old_filed
-                after.looked -= before.looked
-            facts += map(pack, filed)
-            looks += [(looked, number, key) for looked in after.looked]
-            if len(texts) + len(facts) + len(looks) >= _BATCH:
-                _flush(table, add, texts, facts, looks)
-        _flush(table, add, texts, facts, looks)
-    table.settle()
-    table.finish()
+def derive(table: FactTable, graph: Triples, folder: str, tell: Callable[[int, int], None]) -> None:
+    """`tell` is given the share that is done. What has to wait does so in `folder`."""
+    shares = [_SHARES.get(rule.derive.__module__.split(".")[-1], _LEAST_SHARE) for rule in RULES]
+    whole = sum(shares)
     # A triple may pass from one key to another, as when another benchmark comes to lead a board.
-    add([f"{line}\n" for line in added - removed if line])
-    return [f"{line}\n" for line in removed - added if line]
+    # So nothing is added until all that is outdated has been removed.
+    with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n", dir=folder) as later:
+        add = graph.add if table.is_fresh else later.write
+        for number, share in enumerate(shares):
+            start = sum(shares[:number])
+            for done in _apply(table, number, add, graph.remove):
+                tell(int(1000 * (start + share * done) / whole), 1000)
+        table.settle()
+        table.finish()
+        later.seek(0)
+        while lines := later.read(1 << 20) + later.readline():
+            graph.add(lines)
 
 
-def _flush(
-    table: FactTable,
-    add: Callable[[list[str]], None],
-    texts: list[str],
-    facts: list[Packed],
-    looks: list[tuple[int, int, str]],
-) -> None:
-    add([text for text in texts if text])
-    table.file(facts, 1)
+def _apply(
+    table: FactTable, number: int, add: Callable[[str], object], remove: Callable[[str], None]
+) -> Iterator[float]:
+    """Runs one rule. Now and then it gives the share of its keys that is done."""
+    table.settle()
+    view = _View(table, RULES[number])
+    count, keys = table.due(number, RULES[number].on)
+    looks: list[tuple[int, int, str]] = []
+    for done, key in enumerate(keys):
+        if not done % (count // 500 + 1):
+            yield done / count
+        triples, filed, looked = view.run(key, _AFTER)
+        watcher = short(key)
+        if not table.is_fresh:
+            old_triples, old_filed, old_looked = view.run(key, _BEFORE)
+            if old_triples:
+                old, new = set(old_triples.split("\n")), set(triples.split("\n"))
+                remove("".join([f"{line}\n" for line in old - new if line]))
+                triples = "".join([f"{line}\n" for line in new - old if line])
+            table.file(map(pack, old_filed - filed), -1)
+            table.watch((), [(gone, number, watcher) for gone in old_looked - looked])
+            filed -= old_filed
+            looked -= old_looked
+        if triples:
+            add(triples)
+        if filed:
+            table.file(map(pack, filed), 1)
+        looks += [(seen, number, watcher) for seen in looked]
+        if len(looks) >= _BATCH:
+            table.watch(looks, ())
+            looks.clear()
     table.watch(looks, ())
-    for waiting in (texts, facts, looks):
-        waiting.clear()
+    table.note_own_looks(number, view.own_kinds)

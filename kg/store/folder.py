@@ -1,8 +1,9 @@
 """A store's folder: its format mark, its locks and its generations.
 
-    FORMAT          "sotakg store 2"
+    FORMAT          "sotakg store 3"
     ledger.sqlite   the kept sources, statement counts, the rules' facts, the current generation
     graphs/N/       Oxigraph folders; once published, never changed
+    readings/       what the readers made of each paper, even in a build that was stopped
 
 The writer locks the store's folder. A reader holds a shared lock on its generation, which keeps
 that generation from being deleted. The system frees both when a process dies.
@@ -18,7 +19,7 @@ from urllib.parse import quote
 
 from kg.errors import LostLedgerError, StoreError
 
-FORMAT = 2
+FORMAT = 3
 
 
 def lock(path: str, mode: int) -> int:
@@ -38,12 +39,18 @@ class Folder:
         self.path = os.path.realpath(path)
         self.ledger = os.path.join(self.path, "ledger.sqlite")
         self.graphs = os.path.join(self.path, "graphs")
+        self.readings = os.path.join(self.path, "readings")
         self._mark = os.path.join(self.path, "FORMAT")
 
     def generation(self, number: int) -> str:
         return os.path.join(self.graphs, str(number))
 
     def missing(self) -> StoreError:
+        if os.path.isdir(self.readings) and not self.generations():
+            return StoreError(
+                f"The first build of {self.shown} has not finished. If it was stopped, give the "
+                "same command again, and it will go on from there."
+            )
         return StoreError(
             f"There is no store at {self.shown}. Make one with `kg build PATH` or "
             "`kg build --sample`, or name another with --store."
@@ -115,7 +122,7 @@ class Folder:
 
     @contextmanager
     def writing(self, on_wait: Callable[[], None]) -> Iterator[None]:
-        """Be the only writer. A store that is made here and never published is taken away again."""
+        """Be the only writer. A store that is made here and keeps nothing is taken away again."""
         self.exists()
         descriptor, made_folder = self._lock_for_writing(on_wait)
         try:
@@ -126,7 +133,7 @@ class Folder:
                 os.makedirs(self.graphs, exist_ok=True)
                 yield
             finally:
-                if is_new and not (os.path.isdir(self.graphs) and os.listdir(self.graphs)):
+                if is_new and not (self.generations() or os.path.isdir(self.readings)):
                     self._unmake(made_folder)
         finally:
             os.close(descriptor)

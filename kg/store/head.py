@@ -21,7 +21,7 @@ class Head(NamedTuple):
     generation: int
     previous: int | None
     touched: str | None
-    statements: int
+    triples: int
     edits_since_compaction: int
     removals_since_rebuild: int
     stamp: str

@@ -1,5 +1,6 @@
 """From sources to hashed statements."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
@@ -10,13 +11,16 @@ from kg.claims import DirectionCorrection
 from kg.errors import InputError
 from kg.formats.content import GZIP_MAGIC
 from kg.mapping import statements as mapping
+from kg.mapping.facts import Filed
 from kg.readers.copies import Marks, marks_of
-from kg.records import Input, Page, Remark
+from kg.records import Document, Input, Page, Remark
 from kg.store.facts import Packed, pack
+from kg.store.readings import KEPT_KIND, Readings, document_of
 from kg.store.workers import Workers
 
 # A worker hands over all of a source's statements at once, so a large one is read in parts here.
 _SMALL = 1 << 18
+_NO_SOURCE = Input("", "", b"")
 
 Label = TypeVar("Label")
 
@@ -26,9 +30,18 @@ class Batch(NamedTuple):
 
     statements: dict[int, str]
     facts: list[Packed]
+    checksum: int
+
+    @classmethod
+    def of(cls, texts: Iterable[str], filed: Iterable[Filed]) -> "Batch":
+        # Shifted to fit SQLite's signed integers.
+        statements = {xxh3_64_intdigest(text.encode()) >> 1: text for text in texts}
+        facts = list(map(pack, filed))
+        checksum = sum(statements) + sum([xxh3_64_intdigest(fact[2]) for fact in facts])
+        return cls(statements, facts, checksum)
 
     def added_to(self, checksum: int) -> int:
-        return (checksum + sum(self.statements) + sum(fact[2] for fact in self.facts)) % (1 << 63)
+        return (checksum + self.checksum) % (1 << 63)
 
 
 class ReadSource(NamedTuple):
@@ -44,13 +57,9 @@ class ReadSource(NamedTuple):
     readings: tuple[Remark, ...]
 
 
-def read(source: Input) -> ReadSource:
-    document, hashed = readers.read(source), mapping.content_hash(source)
-    parts = (
-        # Shifted to fit SQLite's signed integers.
-        Batch({xxh3_64_intdigest(t.encode()) >> 1: t for t in texts}, list(map(pack, facts)))
-        for texts, facts in mapping.mapped(source, hashed, document)
-    )
+def read(source: Input, document: Document | None = None) -> ReadSource:
+    document, hashed = document or readers.read(source), mapping.content_hash(source)
+    parts = (Batch.of(*part) for part in mapping.mapped(source, hashed, document))
     claims = (correction.claim for correction in document.corrections)
     benchmarks = {claim.benchmark for claim in claims if isinstance(claim, DirectionCorrection)}
     benchmarks.update(map(mapping.iri_of, document.benchmarks))
@@ -66,26 +75,53 @@ def read(source: Input) -> ReadSource:
     )
 
 
+class _Job(NamedTuple):
+    """`kept` is the reading that the store has under `name`."""
+
+    source: Input
+    name: str = ""
+    kept: bytes | None = None
+
+
 def read_all(
-    sources: Iterable[tuple[Label, Input]], workers: Workers
+    sources: Iterable[tuple[Label, Input]], workers: Workers, readings: Readings
 ) -> Iterator[tuple[Label, ReadSource | InputError]]:
-    for (label, source), reading in workers.map(_read_if_small, sources, _size_of):
-        try:
-            outcome = reading or read(source)
-        except InputError as error:
-            outcome = error
-        yield label, outcome
+    """Each paper's reading is kept as soon as it is made."""
+    labels: deque[Label] = deque()
+
+    def jobs() -> Iterator[_Job]:
+        for label, source in sources:
+            labels.append(label)
+            if source.kind == KEPT_KIND:
+                name = readings.name(source.name, mapping.content_hash(source), source.options)
+                yield _Job(source, name, readings.get(name))
+            else:
+                yield _Job(source)
+
+    for job, made in workers.map(_read_if_small, jobs(), _size_of):
+        outcome: ReadSource | InputError
+        if isinstance(made, tuple):
+            outcome = made[0]._replace(source=job.source)
+            if made[1]:
+                readings.keep(job.name, made[1])
+        else:
+            try:
+                outcome = made or read(job.source)
+            except InputError as error:
+                outcome = error
+        yield labels.popleft(), outcome
 
 
-def _size_of(item: tuple[object, Input]) -> int:
-    _, source = item
-    return len(source.content) + sum(map(len, source.imports.values()))
+def _size_of(job: _Job) -> int:
+    return len(job.source.content) + sum(map(len, job.source.imports.values()))
 
 
-def _read_if_small(item: tuple[object, Input]) -> ReadSource | None:
-    _, source = item
-    is_small = _size_of(item) <= _SMALL and not source.content.startswith(GZIP_MAGIC)
+def _read_if_small(job: _Job) -> tuple[ReadSource, bytes | None] | None:
+    """With the reading to keep, if any. The source's bytes are not sent back."""
+    source = job.source
+    is_small = _size_of(job) <= _SMALL and not source.content.startswith(GZIP_MAGIC)
     if not is_small and source.kind != "paper":
         return None
-    reading = read(source)
-    return reading._replace(parts=list(reading.parts))
+    document, packed = document_of(source, job.kept)
+    reading = read(source, document)
+    return reading._replace(source=_NO_SOURCE, parts=list(reading.parts)), packed

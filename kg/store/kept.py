@@ -12,16 +12,17 @@ from kg.readers.copies import Marks, Precedence, precedence
 from kg.records import Input
 from kg.store.intake import ReadSource, read_all
 from kg.store.ledger import KeptSource, Ledger
+from kg.store.readings import Readings
 from kg.store.workers import Workers
 
 # In older stores a paper from an archive has the archive's name, and this names its main file.
 _MAIN_FILE = "(main file)"
 
 
-def read_again(ledger: Ledger) -> Iterator[tuple[KeptSource, ReadSource]]:
+def read_again(ledger: Ledger, readings: Readings) -> Iterator[tuple[KeptSource, ReadSource]]:
     """One that no longer reads, or is a second copy of a paper, is noted and left out."""
     with closing(Workers()) as workers:
-        for entry, reading in read_all(_kept(ledger), workers):
+        for entry, reading in read_all(_kept(ledger), workers, readings):
             if isinstance(reading, InputError):
                 ledger.set_unreadable(entry, f"no longer reads: {reading}")
                 continue

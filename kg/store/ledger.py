@@ -15,6 +15,7 @@ from kg.readers import KINDS
 from kg.readers.copies import Marks
 from kg.records import Input, TableOptions
 from kg.store import facts
+from kg.store.compression import ZstdError, compressed, decompressed
 from kg.store.head import Head
 from kg.store.intake import ReadSource
 
@@ -24,13 +25,19 @@ _SCHEMA = (
     """source (id INTEGER PRIMARY KEY, key BLOB UNIQUE, fingerprint TEXT UNIQUE, kind TEXT,
                name TEXT, path BLOB, hash TEXT, updated TEXT, checksum INTEGER, options TEXT)""",
     # The file itself is named '', and each import by its path from the file's folder.
-    "file (source INTEGER, name TEXT, content BLOB, UNIQUE (source, name))",
+    "file (source INTEGER, name TEXT, content BLOB, is_compressed, UNIQUE (source, name))",
     "statement (hash INTEGER PRIMARY KEY, sources INTEGER)",
     "unreadable (key BLOB PRIMARY KEY, cause TEXT)",
     "paper (source INTEGER PRIMARY KEY, identifier TEXT, title TEXT, version, stands_in)",
     "setting (name TEXT PRIMARY KEY, value)",
 )
-_ADDED_COLUMNS = (("head", "recipe"), ("paper", "version"), ("paper", "stands_in"))
+_ADDED_COLUMNS = (
+    ("head", "recipe"),
+    ("file", "is_compressed"),
+    ("paper", "version"),
+    ("paper", "stands_in"),
+)
+_COMPRESSED_FROM = 1000
 _ENTRY = "key, fingerprint, kind, name, path, hash, updated, checksum"
 _ITS = "source = (SELECT id FROM source WHERE key = ?)"
 
@@ -88,6 +95,15 @@ def _given(options: TableOptions) -> str:
     return json.dumps({name: value for name, value in asdict(options).items() if value})
 
 
+def _options(given: str) -> TableOptions:
+    options: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value
+        for name, value in json.loads(given).items()
+        if name in TableOptions.__slots__
+    }
+    return TableOptions(**options)
+
+
 def fingerprint(kind: str, name: str, hashed: str, path: bytes, options: TableOptions) -> str:
     is_anywhere = kind in KINDS and KINDS[kind].known_by_content
     rest = "" if is_anywhere else ascii((path, _given(options)))
@@ -100,12 +116,14 @@ class Ledger:
 
     def begin(self) -> None:
         self._run("PRAGMA journal_mode = WAL")
-        self._run("PRAGMA cache_size = -200000")
+        self._run("PRAGMA cache_size = -64000")
         self._run("PRAGMA journal_size_limit = 0")
         self._run("PRAGMA main.secure_delete = ON")
         # Made at once, so that a first build that was killed is not taken for a lost ledger.
         self._run(f"CREATE TABLE IF NOT EXISTS {_SCHEMA[0]}")
         self._run("BEGIN IMMEDIATE")
+        # Format 2 kept its facts here. Its graph is made afresh, and the facts with it.
+        self._run("DROP TABLE IF EXISTS fact")
         for table in (*(f"TABLE IF NOT EXISTS {table}" for table in _SCHEMA), *facts.SCHEMA):
             self._run(f"CREATE {table}")
         for table, column in _ADDED_COLUMNS:
@@ -121,6 +139,9 @@ class Ledger:
             self._run("DELETE FROM head")
             self._run("INSERT INTO head VALUES (?, ?, ?, ?, ?, ?, ?, ?)", head)
         self._run("COMMIT")
+
+    def rollback(self) -> None:
+        self._run("ROLLBACK")
 
     def wipe_free_space(self) -> None:
         """SQLite leaves pieces of old rows in its pages and its log."""
@@ -195,11 +216,21 @@ class Ledger:
 
     def _keep_files(self, number: int | None, source: Input) -> None:
         for name, content in _files_of(source).items():
-            self._run("INSERT INTO file VALUES (?, ?, ?)", (number, name, content))
+            packed = compressed(content, 5) if len(content) >= _COMPRESSED_FROM else content
+            is_compressed = len(packed) < len(content)
+            row = (number, name, packed if is_compressed else content, is_compressed)
+            self._run("INSERT INTO file VALUES (?, ?, ?, ?)", row)
 
     def _files(self, entry: KeptSource) -> dict[str, bytes]:
-        select = f"SELECT name, CAST(content AS BLOB) FROM file WHERE {_ITS}"
-        return dict(self._run(select, (entry.key,)))
+        """None of them, if one is damaged past unpacking."""
+        select = f"SELECT name, CAST(content AS BLOB), is_compressed FROM file WHERE {_ITS}"
+        try:
+            return {
+                name: decompressed(content) if is_compressed else content
+                for name, content, is_compressed in self._run(select, (entry.key,)).fetchall()
+            }
+        except ZstdError:
+            return {}
 
     def repair(self, entry: KeptSource, source: Input) -> bool:
         """`source` has the entry's hash. Returns whether the kept copy had to be replaced by it."""
@@ -218,12 +249,12 @@ class Ledger:
 
     def options(self, entry: KeptSource) -> TableOptions:
         (stored,) = self._run("SELECT options FROM source WHERE key = ?", (entry.key,)).fetchone()
-        options: dict[str, Any] = {
-            name: tuple(value) if isinstance(value, list) else value
-            for name, value in json.loads(stored).items()
-            if name in TableOptions.__slots__
-        }
-        return TableOptions(**options)
+        return _options(stored)
+
+    def of_kind(self, kind: str) -> Iterator[tuple[str, str, TableOptions]]:
+        """The name, hash and options of each such source."""
+        found = self._run("SELECT name, hash, options FROM source WHERE kind = ?", (kind,))
+        return ((name, hashed, _options(stored)) for name, hashed, stored in found)
 
     def kept(self, entry: KeptSource) -> Input:
         files = self._files(entry)

@@ -36,6 +36,8 @@ def readable(folder: Folder, watcher: Watcher) -> Folder:
         os.mkdir(copy.graphs)
         with reading(folder) as ledger, closing(sqlite3.connect(copy.ledger)) as target:
             ledger.backup(target)
+        if os.path.isdir(folder.readings):
+            shutil.copytree(folder.readings, copy.readings)
     except OSError as error:
         raise StoreError(f"There is no room to rebuild {folder.shown}: {error}.") from error
     rebuild(copy, watcher, None)

@@ -1,7 +1,8 @@
 """A digest of everything that decides which triples a source gives.
 
 That is the code that reads sources and runs the rules, with every package that it imports in turn,
-and all of `data/`. Comments, docstrings and blank lines do not count.
+and all of `data/`. Comments, docstrings and blank lines do not count. A second digest covers
+only the readers, so that what they made of a paper can outlive a change to the rules.
 """
 
 import os
@@ -12,7 +13,11 @@ from importlib import import_module
 
 from xxhash import xxh3_64
 
-_ROOTS = ("store/intake.py", "store/derivation.py", "store/facts.py")
+_ROOTS = tuple(f"store/{name}.py" for name in ("intake", "readings", "derivation", "facts"))
+# The learned files, of which the readers use few. One counts for them if their code names it.
+_LEARNED = re.compile(r"data/(?:models/(.+)\.json|(mined/).+)")
+# Examples, which no reader or rule looks at.
+_EXAMPLES = ("data/sample/", "data/papers/", "data/pdf/")
 _MENTION = re.compile(rb"kg(?:\.(\w+)| import ([\w, ]+))")
 # A line of code with any strings that it begins, less its comment. Every build needs it, and
 # the standard library's `ast` and `tokenize` each take over ten times as long as this.
@@ -26,13 +31,19 @@ _LINE = re.compile(
 )
 
 
-def current() -> str:
-    return f"{installed()} {digest()}"
+def current(known: str | None = None) -> str:
+    """The digests of all the bytes, of what decides the graph, and of the readers.
+
+    Every command asks for the first. The others are slower, so they are taken from a `known`
+    recipe if no byte differs.
+    """
+    if known and known.startswith(f"{installed()} "):
+        return known
+    return f"{installed()} {digest()} {readers_digest()}"
 
 
 def is_current(recipe: str | None) -> bool:
-    """Every command asks this. The digest is slower, and is needed only if some byte differs."""
-    bytes_then, _, digest_then = (recipe or "").partition(" ")
+    bytes_then, digest_then, *_ = f"{recipe} ".split(" ")
     return bytes_then == installed() or digest_then == digest()
 
 
@@ -45,7 +56,23 @@ def installed() -> str:
 
 @cache
 def digest() -> str:
-    return _hash(content for _, content in sorted(_deciding().items()))
+    return _hash(content for _, content in sorted((_data() | _code(_ROOTS)).items()))
+
+
+@cache
+def readers_digest() -> str:
+    return _hash(content for _, content in sorted(for_the_readers().items()))
+
+
+def for_the_readers() -> dict[str, bytes]:
+    """Each file that decides what is read from a source, by its path."""
+    found = _code(["store/readings.py"])
+    code = b"".join(found.values()).decode()
+    for path, content in _data().items():
+        learned = _LEARNED.fullmatch(path)
+        if not learned or (learned[2] or f'model("{learned[1]}")') in code:
+            found[path] = content
+    return found
 
 
 def _hash(contents: Iterable[bytes]) -> str:
@@ -55,11 +82,16 @@ def _hash(contents: Iterable[bytes]) -> str:
     return hashed.hexdigest()
 
 
-def _deciding() -> dict[str, bytes]:
-    """Each file that counts, by its path."""
-    package, data = _folder("kg"), _folder("kg.data")
-    found = {f"data{path.removeprefix(data)}": _content(path) for path in _files(data)}
-    waiting, met = list(_ROOTS), {"store", "data"}
+def _data() -> dict[str, bytes]:
+    folder = _folder("kg.data")
+    paths = {f"data{path.removeprefix(folder)}": path for path in _files(folder)}
+    return {name: _content(path) for name, path in paths.items() if not name.startswith(_EXAMPLES)}
+
+
+def _code(roots: Iterable[str]) -> dict[str, bytes]:
+    """These files, and every package that they import in turn."""
+    package, found = _folder("kg"), {}
+    waiting, met = list(roots), {"store", "data"}
     while waiting:
         for path in _files(os.path.join(package, waiting.pop())):
             found[path.removeprefix(package)] = content = _content(path)
@@ -80,7 +112,10 @@ def _bytes(path: str) -> bytes:
 
 
 def _content(path: str) -> bytes:
-    return bare(_bytes(path)) if path.endswith(".py") else _bytes(path)
+    content = _bytes(path)
+    if path.endswith(".tsv"):
+        return re.sub(rb"(?m)^#.*\n?", b"", content)
+    return bare(content) if path.endswith(".py") else content
 
 
 def bare(code: bytes) -> bytes:

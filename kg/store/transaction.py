@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
-from kg.errors import InputError, UnwritableError
+from kg.errors import InputError, KgError, UnwritableError
 from kg.store import recipe, seal
 from kg.store.derivation import derive
 from kg.store.draft import NextGeneration
@@ -16,14 +16,13 @@ from kg.store.intake import ReadSource, read
 from kg.store.kept import read_again
 from kg.store.ledger import KeptSource, Ledger
 from kg.store.moves import follow_the_project
+from kg.store.readings import KEPT_KIND, Readings, document_of
 from kg.watcher import Watcher
 
-# Statements held before they go to the engine: about 400,000 triples.
-BATCH = 240_000
-# The engine takes over a kilobyte of memory for each triple that it loads at once.
-_DERIVED_BATCH = 150_000
+# Statements that are held, and then counted in one go.
+BATCH = 50_000
 _TOUCHED_LIMIT = 100
-_WASTE_ALLOWED = 300
+_WASTE_ALLOWED = 600
 _FILES_BEFORE_COMPACTING = 400
 
 
@@ -46,6 +45,13 @@ def transaction(
                 except (OSError, RuntimeError) as error:
                     if change.finds_its_base_damaged():
                         raise folder.damaged_graph() from error
+                    raise
+                except KgError:
+                    change.keep_what_it_read()
+                    raise
+                except KeyboardInterrupt:
+                    if change.readings.found or change.readings.written:
+                        watcher.tell("What was read is kept. The same command goes on from there.")
                     raise
                 finally:
                     change.close()
@@ -73,19 +79,18 @@ class Transaction:
         self.head = head = read_head(connection)
         self.was_rebuilt = False
         self._folder, self._watcher = folder, watcher
+        self.scratch = folder.graphs
         self._number = head.generation + 1 if head else 1
         self._base = folder.generation(head.generation) if head else None
-        self._facts = FactTable(connection, self._number, is_empty=not head)
+        self._recipe = recipe.current(head.recipe if head else None)
+        self.readings = Readings(folder.readings, self._recipe.split()[-1])
+        self.readings.drop_those_of_other_readers()
+        self._facts = FactTable(connection)
         self._draft: NextGeneration | None = None
         self._hashes: list[int] = []
         self._texts: dict[int, str] = {}
-        self._derived: list[str] = []
-        self._derived_triples = 0
         self._unsent: set[bytes] = set()
         self._touched: set[str] = set()
-        self._size = head.statements if head else 0
-        self._edits = head.edits_since_compaction if head else 0
-        self._removals = head.removals_since_rebuild if head else 0
         self._changed = self._erases = self._purges = False
         # Format 1 has no seal, and its graph is made afresh whether it is whole or not.
         self._is_damaged = bool(head and head.recipe and not seal.holds(self._base or ""))
@@ -113,7 +118,7 @@ class Transaction:
     def drop(self, entry: KeptSource) -> None:
         is_absent = self.ledger.is_unreadable(entry)
         try:
-            reading = None if is_absent else read(self.ledger.kept(entry))
+            reading = None if is_absent else self._read(entry)
         except InputError:
             reading = None
         self.ledger.forget(entry)
@@ -125,6 +130,11 @@ class Transaction:
             self._send()
         # Another version of a library may have read these bytes otherwise.
         self._stale = reading is None or self._take_back(reading) != entry.checksum
+
+    def _read(self, entry: KeptSource) -> ReadSource:
+        source = self.ledger.kept(entry)
+        kept = self.readings.get(self.readings.name(entry.name, entry.hash, source.options))
+        return read(source, document_of(source, kept)[0])
 
     def _take_back(self, reading: ReadSource) -> int:
         checksum = 0
@@ -147,8 +157,7 @@ class Transaction:
             self._hashes += part.statements
             self._texts |= part.statements
             checksum = part.added_to(checksum)
-            # Small batches at first set the engine to work early; large ones cost it less merging.
-            if len(self._texts) >= min(BATCH, max(BATCH // 8, self._edits // 3)):
+            if len(self._texts) >= BATCH:
                 self._send()
         return checksum
 
@@ -161,39 +170,15 @@ class Transaction:
     def _send(self) -> None:
         for known in self.ledger.count(self._hashes):
             self._texts.pop(known, None)
-        fresh = list(self._texts.values())
+        if self._texts:
+            self._opened().add("".join(self._texts.values()))
         self._hashes, self._texts, self._unsent = [], {}, set()
-        self._size += len(fresh)
-        self._edits += len(fresh)
-        if fresh:
-            self._opened().add(fresh)
-
-    def _add_derived(self, texts: list[str]) -> None:
-        for text in texts:
-            self._derived.append(text)
-            self._derived_triples += text.count("\n")
-            if self._derived_triples >= _DERIVED_BATCH:
-                self._send_derived()
-
-    def _send_derived(self) -> None:
-        if self._derived:
-            # Recorded statements are a little under two triples each.
-            self._size += self._derived_triples // 2
-            self._edits += self._derived_triples // 2
-            self._opened().add(self._derived)
-            self._derived, self._derived_triples = [], 0
-
-    def _remove(self, statements: list[str]) -> None:
-        self._opened().remove(statements)
-        self._size = max(0, self._size - len(statements))
-        self._edits += len(statements)
-        self._removals += len(statements)
 
     def _rebuild(self) -> None:
         self.ledger.check("source", "file")
         self.close()
         self.sweep()
-        self._base, self._size, self._removals, self._hashes, self._texts = None, 0, 0, [], {}
+        self._base, self._hashes, self._texts = None, [], {}
         self.ledger.clear_counts()
         self._facts.clear()
         self.was_rebuilt = True
@@ -201,8 +186,8 @@ class Transaction:
             why = "was made by another release" if self._is_outdated else "is damaged"
             self._watcher.tell(f"The graph {why}. Making it again from the kept sources.")
         total = len(self.ledger.entries())
-        with self._watcher.progress() as advance:
-            for done, (entry, kept) in enumerate(read_again(self.ledger)):
+        with self._watcher.progress("Reading", "sources") as advance:
+            for done, (entry, kept) in enumerate(read_again(self.ledger, self.readings)):
                 advance(done, total)
                 again = entry.at(entry.path, kept.source.options)
                 self.ledger.amend(entry.key, again._replace(checksum=self._state(kept)))
@@ -217,23 +202,36 @@ class Transaction:
         self._send()
         draft = self._opened()
         for batch in self.ledger.unstated():
-            self._remove(batch)
-        outdated = derive(self._facts, self._add_derived)
-        self._send_derived()
-        for start in range(0, len(outdated), 20_000):
-            self._remove(outdated[start : start + 20_000])
-        # The engine never forgets a text. Only a copy is free of those that nothing uses any more.
-        is_wasteful = self._removals > self._size + _WASTE_ALLOWED
-        if is_wasteful or (self._erases and not self.was_rebuilt):
-            draft.start_afresh()
-            self._base, self._edits, self._removals = None, self._size, 0
-        # Compacting costs the store's size, so it waits until edits add up to a share of that.
-        compact = self._edits * 4 >= self._size or draft.files() > _FILES_BEFORE_COMPACTING
-        draft.finish(compact)
+            draft.remove("".join(batch))
+        with self._watcher.progress("Deriving") as advance:
+            derive(self._facts, draft, self.scratch, advance)
+        wear = self._finish(draft)
         seal.write(self._folder.generation(self._number), self._base)
-        self.ledger.commit(self._next_head(compact))
+        self.ledger.commit(self._next_head(*wear))
 
-    def _next_head(self, compacted: bool) -> Head:
+    def _finish(self, draft: NextGeneration) -> tuple[int, int, int]:
+        """Returns the graph's triples, the edits since it was compacted, and the removals."""
+        size, edits, removals = (
+            draft.added - draft.removed,
+            draft.added + draft.removed,
+            draft.removed,
+        )
+        if self.head and self._base:
+            size += self.head.triples
+            edits += self.head.edits_since_compaction
+            removals += self.head.removals_since_rebuild
+        # The engine never forgets a text. Only a copy is free of those that nothing uses any more.
+        if removals > size + _WASTE_ALLOWED or (self._erases and not self.was_rebuilt):
+            with self._watcher.progress("Copying") as advance:
+                draft.start_afresh(advance)
+            self._base, edits, removals = None, size, 0
+        # Compacting costs the store's size, so it waits until edits add up to a share of that.
+        compact = edits * 4 >= size or draft.files() > _FILES_BEFORE_COMPACTING
+        with self._watcher.progress("Loading") as advance:
+            draft.finish(compact, advance)
+        return size, 0 if compact else edits, removals
+
+    def _next_head(self, triples: int, edits: int, removals: int) -> Head:
         """After an upgrade, `kg diff` shows what the new release reads otherwise."""
         few = len(self._touched) <= _TOUCHED_LIMIT and not self._is_outdated
         previous = self.head.generation if self.head else None
@@ -245,15 +243,30 @@ class Transaction:
             generation=self._number,
             previous=previous,
             touched="\n".join(sorted(self._touched)) if few else None,
-            statements=self._size,
-            edits_since_compaction=0 if compacted else self._edits,
-            removals_since_rebuild=self._removals,
+            triples=triples,
+            edits_since_compaction=edits,
+            removals_since_rebuild=removals,
             stamp=os.urandom(8).hex(),
-            recipe=recipe.current(),
+            recipe=self._recipe,
         )
 
+    def _readings_of_sources(self) -> set[str]:
+        return {self.readings.name(*source) for source in self.ledger.of_kind(KEPT_KIND)}
+
+    def keep_what_it_read(self) -> None:
+        """A refused build keeps its readings, in place of those of any build that failed before."""
+        if self.readings.written:
+            self.ledger.rollback()
+            self.readings.keep_only(
+                self.readings.used | (self._readings_of_sources() if self.head else set())
+            )
+
     def wipe(self) -> None:
-        if not self.ledger.setting("to wipe"):
+        """An upgrade alone leaves the readings of a stopped build, which may be about to go on."""
+        is_due = self.ledger.setting("to wipe")
+        if self._changed or is_due:
+            self.readings.keep_only(self._readings_of_sources())
+        if not is_due:
             return
         try:
             self.ledger.wipe_free_space()

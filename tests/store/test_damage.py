@@ -128,7 +128,7 @@ def test_a_store_that_has_lost_its_format_file_opens_and_is_marked_again(build, 
     (tmp_path / "store/FORMAT").unlink()
     assert pick(kg.provenance("A"), "value") == [1]
     build({"t.csv": table("A,1")})
-    assert (tmp_path / "store/FORMAT").read_text() == "sotakg store 2\n"
+    assert (tmp_path / "store/FORMAT").read_text() == "sotakg store 3\n"
 
 
 def test_a_stranger_named_like_the_ledger_makes_no_store(kg, tmp_path):

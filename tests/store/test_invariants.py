@@ -321,9 +321,9 @@ def test_a_folder_that_is_not_a_store_is_left_alone(kg, tmp_path):
 
 def test_a_newer_format_is_refused(kg, tmp_path):
     kg.build(sample=True)
-    (tmp_path / "store/FORMAT").write_text("sotakg store 3\n")
+    (tmp_path / "store/FORMAT").write_text("sotakg store 4\n")
     for attempt in (kg.stats, lambda: kg.build(sample=True)):
-        with pytest.raises(KgError, match="format 3, which is newer"):
+        with pytest.raises(KgError, match="format 4, which is newer"):
             attempt()
 
 

@@ -52,7 +52,7 @@ def test_a_store_of_format_1_answers_and_exports_what_a_fresh_build_does(old_sto
         "<https://w3id.org/sotakg/ontology#nameDirection>",
         "<https://w3id.org/sotakg/ontology#nameRole>",
     }
-    assert (old_store / "FORMAT").read_text() == "sotakg store 2\n"
+    assert (old_store / "FORMAT").read_text() == "sotakg store 3\n"
     assert run("diff").exit_code == 0
 
 
