@@ -16,9 +16,12 @@ LEVELS = ("error", "warning", "info")
 class Topic(Enum):
     """What a note is about, for code that treats some notes apart."""
 
+    CONDITIONS = auto()
     DOUBT = auto()
+    LEFT_OUT = auto()
     NO_ORIGIN = auto()
     OTHER_NAME = auto()
+    OTHER_RANKINGS = auto()
     UNREAD = auto()
     UNCHECKED = auto()
 

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING
 
 from kg import templates
 from kg.api.opening import GraphAccess, Path, flat
+from kg.errors import QueryError
 from kg.rows import Rows
 from kg.sparql import check
 
 if TYPE_CHECKING:
     from kg.answers.provenance.reports import Trace
+    from kg.answers.ranking.leaderboard import Leaderboard
 
 
 class Asking(GraphAccess):
@@ -91,22 +93,30 @@ class Asking(GraphAccess):
         published: bool = False,
         ablations: bool = False,
         top: int | None = None,
-    ) -> Rows:
+        all: bool = False,
+        left_out: bool = False,
+        parts: bool = False,
+    ) -> Leaderboard:
         """Rank the rows that have the settings in `where`, and draw them to `plot` if given.
 
         `source` keeps the rows of some sources. `as_recorded` joins no other benchmark or metric.
         A dataset's name gives its main ranking, or that of another `protocol` or `split`.
         `published` keeps the numbers that papers report, and `top` the best so many.
+        A model under one set of conditions has one row, unless `all` gives every report one.
+        `left_out` gives the dataset's numbers that are in no ranking, and `parts` its parts.
         """
         from kg.answers.ranking.leaderboard import Selection, ranking_named
         from kg.answers.search.datasets import RankingChoice
 
         sources, choice = tuple(flat([source])), RankingChoice(metric, protocol, split)
         wanted = Selection(where or {}, references, sources, as_recorded, published, ablations, top)
+        wanted = wanted._replace(all=all, left_out=left_out, parts=parts)
         rows = ranking_named(self._graph(), benchmark, choice, wanted)
         if plot is not None:
             from kg.analysis.chart import save
 
+            if rows.parts or left_out:
+                raise QueryError("A plot is of one ranking. Name one, and ask for its own rows.")
             save(rows, os.fspath(plot))
         return rows
 

@@ -93,15 +93,22 @@ class Writing(Building):
         where: Mapping[str, object] | None = None,
         protocol: str | None = None,
         split: str | None = None,
+        all: bool = False,
+        parts: bool = False,
     ) -> BaselineTable:
-        """A row a method, and a column a metric or dataset. It is written to `latex` and `bib`."""
+        """A row a method, and a column a metric or dataset. It is written to `latex` and `bib`.
+
+        With `parts`, each of a dataset's parts has a column. With `all`, every report has a row.
+        """
         from kg.answers.ranking.leaderboard import Selection
         from kg.answers.ranking.table import baselines
         from kg.answers.search.datasets import RankingChoice
         from kg.display import bibtex, paper_table
 
         choices = [RankingChoice(name or None, protocol, split) for name in flat([metrics]) or [""]]
-        wanted = Selection(where or {}, sources=tuple(flat([source])), top=top)
+        wanted = Selection(
+            where or {}, sources=tuple(flat([source])), top=top, all=all, parts=parts
+        )
         table = baselines(self._graph(), flat([benchmark]), choices, wanted, flat([methods]))
         texts = (latex, paper_table.latex(table)), (bib, bibtex.entries(table.references))
         for path, lines in texts:

@@ -87,6 +87,9 @@ def search(kg: KnowledgeGraph, output: Output, text: tuple[str, ...], limit: int
 @click.option("--published", is_flag=True, help="Only the numbers that a paper reports.")
 @click.option("--ablations", is_flag=True, help="Also the rows of papers' ablations.")
 @number("--top", "Only the best N.")
+@click.option("--all", is_flag=True, help="A row for every report, in place of one for a model.")
+@click.option("--left-out", is_flag=True, help="List the dataset's numbers that are in no ranking.")
+@click.option("--parts", is_flag=True, help="Rank each of the dataset's parts.")
 @click.option("--no-references", is_flag=True, help="Leave out yardsticks, such as humans.")
 @click.option("--as-recorded", is_flag=True, help="Join no other benchmark or metric.")
 @click.option("--plot", metavar="FILE", help="Also draw it, as .svg, .png or .pdf.")
@@ -107,7 +110,19 @@ def leaderboard(
       kg leaderboard MUSE --no-references
     """
     rows = kg.leaderboard(" ".join(benchmark), references=not no_references, **options)
-    output.show(rows, [*rows.columns[:10], "attribution", "source"], summaries.leaderboard)
+    if options["left_out"]:
+        main = "would_rank method value metric role reporting_paper source line measure_reason"
+        output.show(rows, main.split(), summaries.left_out)
+    else:
+        main_columns = ["dataset"] * bool(rows.parts) + [
+            *rows.columns[:10],
+            "attribution",
+            "source",
+        ]
+        main_columns += [
+            name for name in ("other_values", "converted_from") if any(row[name] for row in rows)
+        ]
+        output.show(rows, main_columns, summaries.parts if rows.parts else summaries.leaderboard)
 
 
 @click.command()

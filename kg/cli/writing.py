@@ -88,6 +88,8 @@ def cite(kg: KnowledgeGraph, output: Output, names: tuple[str, ...]) -> None:
 @choosing_a_ranking
 @repeated("--method", "methods", metavar="NAME", help="A row.")
 @number("--top", "The best N. Default: 10.")
+@click.option("--all", is_flag=True, help="A row for every report, in place of one for a model.")
+@click.option("--parts", is_flag=True, help="A column for each of the dataset's parts.")
 @click.option("--bib", metavar="FILE", help="Write the BibTeX entries that it cites.")
 @prints_rows()
 def table(kg: KnowledgeGraph, output: Output, benchmark: tuple[str, ...], **options: Any) -> None:
@@ -104,7 +106,7 @@ def table(kg: KnowledgeGraph, output: Output, benchmark: tuple[str, ...], **opti
         write((paper_table.markdown if output.format == "markdown" else paper_table.latex)(rows))
         say(*rows.notes)
     else:
-        output.show(rows if output.format == "json" else paper_table.as_recorded(rows))
+        output.show(rows if output.format == "json" else paper_table.as_recorded(rows), rows.main)
 
 
 @click.command(short_help="Say which methods a new paper must compare against.")

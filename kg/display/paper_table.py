@@ -1,9 +1,11 @@
 """A table of baselines, set for a paper in LaTeX or in Markdown."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from math import ceil
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from kg.answers.ranking.folding import text_of
 from kg.answers.ranking.leaderboard import competes
 from kg.answers.ranking.progress import merit
 from kg.answers.ranking.table import BaselineTable
@@ -15,8 +17,10 @@ from kg.rows import Row, Rows
 from kg.vocab import ID
 
 _ARROWS = {"higher": " ↑", "lower": " ↓", None: ""}
-# About as many characters as fit across a page beside the citations.
-_WIDTH = 60
+# About as many characters as fit across a page in each size of type, and as many lines down it.
+_WIDTH, _SMALL_WIDTH, _HEIGHT = 66, 84, 32
+# The room that a citation takes, and the least that a column of text is given.
+_CITATION, _NARROWEST = 5, 14
 _SUSPECT = "Where the direction is suspect, no value is marked as the best."
 _CHOICE = "Where sources differ, a method's value is that of the paper that introduced it."
 
@@ -45,12 +49,7 @@ def _is_best(table: BaselineTable, column: int, score: Row | None) -> bool:
 
 
 def _shown(score: Row | None) -> str:
-    if not score:
-        return ""
-    if score["scaled_value"] != score["value"]:
-        return f"{score['scaled_value']:.4g}"
-    # Some sources write the per cent sign and some do not.
-    return str(score["value_text"]).replace("%", "").strip()
+    return text_of(score) if score else ""
 
 
 class _Markup(NamedTuple):
@@ -108,11 +107,90 @@ def _caption(table: BaselineTable) -> str:
     is_suspect = any(metric["is_suspect"] for metric in table.metrics)
     sentences = [f"{table.title}.", "The best values are in bold." if has_best else ""]
     sentences += [_SUSPECT if is_suspect else "", _CHOICE if chose else ""]
+    turned = {score["converted_from"] for line in table.lines for score in line.scores if score}
+    sentences += [f"Some values are converted from the {name}." for name in sorted(turned - {None})]
     return " ".join(filter(None, sentences))
 
 
-def _has_conditions(table: BaselineTable) -> bool:
-    return any(line.conditions for line in table.lines)
+def _conditions(table: BaselineTable) -> dict[str, list[str]]:
+    """Each heading after the values, with its cells."""
+    found = {
+        name.replace("_", " ").capitalize(): [line.first[name] or "" for line in table.lines]
+        for name in table.varying
+    }
+    return found | ({"Setting": table.settings} if any(table.settings) else {})
+
+
+class _Layout(NamedTuple):
+    """How one tabular is set. `shares` has the part of the line that each wrapped column takes."""
+
+    metrics: list[int]
+    is_stacked: bool = False
+    is_small: bool = False
+    shares: Mapping[str, float] = {}
+
+
+def _halves(heading: str) -> list[str]:
+    # An arrow stays with the word before it.
+    if not (spaces := [at for at, sign in enumerate(heading[:-2]) if sign == " "]):
+        return [heading]
+    cut = min(spaces, key=lambda at: abs(2 * at - len(heading)))
+    return [heading[:cut], heading[cut + 1 :]]
+
+
+def _layouts(table: BaselineTable) -> Iterator[_Layout]:
+    """As it comes if that fits, then with headings on two lines, then smaller, then in several."""
+    names = list(headings(table))
+    values = [
+        max((len(_shown(line.scores[at])) for line in table.lines), default=0)
+        for at in range(len(names))
+    ]
+    texts = {name: max(map(len, [name, *cells])) + 2 for name, cells in _conditions(table).items()}
+    texts["Method"] = max((len(line.name) for line in table.lines), default=0) + _CITATION
+    # The settings are always wrapped, in three tenths of the line.
+    usual = sum(_WIDTH * 0.3 if name == "Setting" else width for name, width in texts.items())
+    flat = [max(len(name), width) + 2 for name, width in zip(names, values, strict=True)]
+    stacked = [max(*map(len, _halves(n)), w) + 2 for n, w in zip(names, values, strict=True)]
+    if usual + sum(stacked) <= _WIDTH:
+        shares = {"Setting": 0.3} if "Setting" in texts else {}
+        yield _Layout(list(range(len(names))), usual + sum(flat) > _WIDTH, False, shares)
+        return
+    room = _SMALL_WIDTH - sum(min(width, _NARROWEST) for width in texts.values())
+    groups: list[list[int]] = [[]]
+    for at, width in enumerate(stacked):
+        if groups[-1] and sum(stacked[other] for other in groups[-1]) + width > room:
+            groups.append([])
+        groups[-1].append(at)
+    for group in groups:
+        widths = dict(texts)
+        for _ in range(sum(widths.values()) + sum(stacked[at] for at in group) - _SMALL_WIDTH):
+            widths[max(widths, key=widths.__getitem__)] -= 1
+        # A citation may be a number or two names and a year, so the method's column always wraps.
+        spare = _SMALL_WIDTH - sum(widths.values()) - sum(stacked[at] for at in group)
+        narrowed = {name: width for name, width in widths.items() if width < texts[name]}
+        narrowed["Method"] = widths["Method"] + min(spare, _NARROWEST)
+        shares = {name: max(width - 2, 4) / _SMALL_WIDTH for name, width in narrowed.items()}
+        yield _Layout(group, True, True, shares)
+
+
+def _pages(table: BaselineTable, layout: _Layout) -> Iterator[list[int]]:
+    """The lines of each float. A wrapped cell takes several lines of the page."""
+    texts = _conditions(table) | {"Method": [line.name + " " * _CITATION for line in table.lines]}
+    page: list[int] = []
+    used = 0.0
+    for at, line in enumerate(table.lines):
+        rooms = {name: share * _SMALL_WIDTH for name, share in layout.shares.items()}
+        height: float = max(
+            (ceil(len(texts[name][at]) / room) for name, room in rooms.items()), default=1
+        )
+        # A footnote takes a part of a line too.
+        height = max(height, 1) + (0 if is_own(line.first) else 0.25)
+        if page and used + height > _HEIGHT:
+            yield page
+            page, used = [], 0
+        page.append(at)
+        used += height
+    yield page
 
 
 def latex(table: BaselineTable) -> Iterator[str]:
@@ -120,11 +198,9 @@ def latex(table: BaselineTable) -> Iterator[str]:
         return as_latex(visible(value))
 
     def stacked(heading: str) -> str:
-        # An arrow stays with the word before it.
-        if not (spaces := [at for at, sign in enumerate(heading[:-2]) if sign == " "]):
+        if len(halves := _halves(heading)) == 1:
             return text(heading)
-        cut = min(spaces, key=lambda at: abs(2 * at - len(heading)))
-        lines = rf"{text(heading[:cut])} \\{{}} {text(heading[cut + 1 :])}"
+        lines = r" \\{} ".join(map(text, halves))
         return rf"\begin{{tabular}}[b]{{@{{}}r@{{}}}}{lines}\end{{tabular}}"
 
     def cite(paper: str) -> str:
@@ -136,25 +212,35 @@ def latex(table: BaselineTable) -> Iterator[str]:
     raised = r"\textsuperscript{%s}"
     markup = _Markup(text, number, cite, "~%s", r"\textbf{%s}", raised, rf"\rlap{{{raised}}}")
     rows, notes = _cells(table, markup)
-    yield from ("% This needs \\usepackage{booktabs}.", "\\begin{table}[t]", "\\centering")
-    yield from (f"\\caption{{{text(_caption(table))}}}", "\\smallskip")
-    extra = ["Setting"] if _has_conditions(table) else []
-    columns = "l" + "r" * len(table.metrics) + "p{0.3\\linewidth}" * len(extra)
-    yield from (f"\\begin{{tabular}}{{{columns}}}", "\\toprule")
-    names = list(headings(table))
-    widest = max((len(line.name) for line in table.lines), default=0)
-    is_wide = widest + sum(len(name) + 2 for name in names) > _WIDTH
-    yield " & ".join(["Method", *map(stacked if is_wide else text, names), *extra]) + r" \\"
-    yield "\\midrule"
-    for line, cells in zip(table.lines, rows, strict=True):
-        setting = [f"{{\\footnotesize {text(line.conditions)}}}"] if extra else []
-        yield " & ".join([*cells, *setting]) + r" \\"
-    yield from ("\\bottomrule", "\\end{tabular}")
-    if notes:
-        yield "\\par\\smallskip{\\footnotesize"
-        yield from (f"\\textsuperscript{{{mark}}}\\,{note}" for note, mark in notes.items())
-        yield "\\par}"
-    yield "\\end{table}"
+    names, conditions = list(headings(table)), _conditions(table)
+    floats = [(layout, page) for layout in _layouts(table) for page in _pages(table, layout)]
+    yield "% This needs \\usepackage{booktabs}."
+    for count, (layout, page) in enumerate(floats):
+        caption = f"{table.title}, continued." if count else _caption(table)
+        yield from (f"\\begin{{table}}[{'tp' if len(floats) > 1 else 't'}]", "\\centering")
+        yield from (f"\\caption{{{text(caption)}}}", "\\smallskip")
+        yield from ["\\footnotesize\\setlength{\\tabcolsep}{3pt}"] * layout.is_small
+        kinds = {name: f"p{{{share:.2g}\\linewidth}}" for name, share in layout.shares.items()}
+        columns = kinds.get("Method", "l") + "r" * len(layout.metrics)
+        columns += "".join(kinds.get(name, "l") for name in conditions)
+        yield from (f"\\begin{{tabular}}{{{columns}}}", "\\toprule")
+        heads = ((stacked if layout.is_stacked else text)(names[at]) for at in layout.metrics)
+        yield from (" & ".join(["Method", *heads, *conditions]) + r" \\", "\\midrule")
+        body = []
+        for at in page:
+            cells = {name: text(texts[at]) for name, texts in conditions.items()}
+            if "Setting" in cells:
+                cells["Setting"] = f"{{\\footnotesize {cells['Setting']}}}"
+            method = ("\\raggedright " if "Method" in kinds else "") + rows[at][0]
+            values = (rows[at][1 + column] for column in layout.metrics)
+            body.append(" & ".join([method, *values, *cells.values()]) + r" \\")
+        yield from (*body, "\\bottomrule", "\\end{tabular}")
+        marks = {raised % mark: note for note, mark in notes.items()}
+        if used := [mark for mark in marks if any(mark in line for line in body)]:
+            yield "\\par\\smallskip{\\footnotesize"
+            yield from (f"{mark}\\,{marks[mark]}" for mark in used)
+            yield "\\par}"
+        yield "\\end{table}"
 
 
 def markdown(table: BaselineTable) -> Iterator[str]:
@@ -168,11 +254,11 @@ def markdown(table: BaselineTable) -> Iterator[str]:
 
     markup = _Markup(as_markdown, number, cite, " (%s)", "**%s**", "[^%s]", "[^%s]")
     rows, notes = _cells(table, markup)
-    extra = ["Setting"] if _has_conditions(table) else []
+    extra = _conditions(table)
     yield f"| Method | {' | '.join([*map(as_markdown, headings(table)), *extra])} |"
     yield f"| --- |{' ---: |' * len(table.metrics)}{' --- |' * len(extra)}"
-    for line, cells in zip(table.lines, rows, strict=True):
-        setting = [as_markdown(line.conditions)] if extra else []
+    for at, cells in enumerate(rows):
+        setting = [as_markdown(texts[at]) for texts in extra.values()]
         yield f"| {' | '.join([*cells, *setting])} |"
     yield from ("", as_markdown(_caption(table)), *[""] * bool(notes))
     yield from (f"[^{mark}]: {note}" for note, mark in notes.items())

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from textwrap import shorten
 
 from kg.answers.audit.rules import rules
+from kg.answers.ranking import conditions
+from kg.answers.ranking.folding import text_of
 from kg.display.table import labelled, readable, table
 from kg.display.text import shown
 from kg.identity import short
@@ -13,6 +15,19 @@ from kg.rows import Row, Rows, grouped, place
 from kg.vocab import ID
 
 FINDINGS_SHOWN = 10
+_BASES = {
+    "corrected": "by a correction",
+    "inferred-from-name": "going by the metric's name",
+    "inferred-from-order": "going by the order of the rows",
+    "inferred-from-measure": "as is usual for this metric",
+    "inferred-from-bold": "going by the values in bold",
+    "conflicting": "the sources disagree",
+}
+
+
+def basis_in_words(basis: str | None) -> str:
+    """Why a ranking's direction is what it is."""
+    return _BASES.get(basis or "", basis or "")
 
 
 def paper_name(iri: str | None, title: str | None) -> str:
@@ -53,9 +68,9 @@ def citations(rows: Sequence[Row]) -> Iterator[str]:
 def leaderboard(rows: Sequence[Row]) -> Iterator[str]:
     first = rows[0]
     unit = f" ({first['unit']})" if first["unit"] else ""
-    is_joined = len({row["metric_iri"] for row in rows}) > 1
+    is_joined = len({row["metric_iri"] for row in rows}) > 1 or bool(first["converted_from"])
     board, metric = ("board", "board_metric") if is_joined else ("benchmark", "metric")
-    better = f"{first['direction']} is better, {first['direction_basis']}"
+    better = f"{first['direction']} is better, {basis_in_words(first['direction_basis'])}"
     yield from labelled("", first[board])
     better = better if first["direction"] else "no direction"
     yield from labelled("", f"{first[metric]}{unit}: {better}")
@@ -66,14 +81,47 @@ def leaderboard(rows: Sequence[Row]) -> Iterator[str]:
         yield from labelled("", f"Dataset {', '.join([first['dataset'], *measure])}")
     yield ""
     lines = [readable(row) | {"repeated_by": row["repeated_by"] or None} for row in rows]
-    columns = "rank method value role configuration reporting_paper attribution repeated_by".split()
-    used = [name for name in columns if name == "value" or any(row[name] for row in lines)]
+    apart: list[str] = []
     if is_printed:
-        for line in lines:
-            line["reporting_paper"] = shorten(line["reporting_paper"] or "", 32, placeholder="…")
-    elif is_joined or len({row["source"] for row in rows}) > 1:
+        apart = list(conditions.worth_printing(rows))
+        for line, row, said in zip(lines, rows, conditions.telling(rows), strict=True):
+            line.update(method=row["model"], configuration=conditions.in_words(said))
+            line["reporting_paper"] = shorten(line["reporting_paper"] or "", 24, placeholder="…")
+            line["attribution"] = None if row["attribution"] == "stated" else row["attribution"]
+    columns = ["rank", "method", "value", "other_values", "role", *apart, "configuration"]
+    columns += ["reporting_paper", "attribution", "repeated_by"]
+    used = [name for name in columns if name == "value" or any(row[name] for row in lines)]
+    if not is_printed and (is_joined or len({row["source"] for row in rows}) > 1):
         used.append("source")
     yield from table(lines, used)
+
+
+def parts(rows: Sequence[Row]) -> Iterator[str]:
+    for number, part in enumerate(grouped(rows, "ranking").values()):
+        first = part[0]
+        measure = (first[name] for name in ("dataset", "board_metric", "split", "protocol"))
+        yield from [""] * bool(number)
+        yield from labelled("", ", ".join(filter(None, measure)))
+        for row in part:
+            said = f" ({row['conditions']})" if row["conditions"] else ""
+            yield from labelled(
+                f"{row['rank'] or '':>4}  ", f"{row['model']}{said}: {text_of(row)}"
+            )
+
+
+def left_out(rows: Sequence[Row]) -> Iterator[str]:
+    """Column by column, since a column's numbers share their reason."""
+    for number, column in enumerate(grouped(rows, "ranking").values()):
+        first = column[0]
+        yield from [""] * bool(number)
+        yield from labelled("", f"{first['benchmark']} [{place(first)}]")
+        yield from labelled("  Column: ", first["metric"])
+        yield from labelled("  Why: ", first["measure_reason"])
+        numbers = (f"{row['model']} {row['value_text']}" for row in column)
+        yield from labelled("  Numbers: ", some(numbers, 6))
+        if first["would_rank"]:
+            stands = "lead" if first["would_lead"] else f"rank {first['would_rank']}"
+            yield f"  Its best would {stands}."
 
 
 def search(rows: Sequence[Row]) -> Iterator[str]:

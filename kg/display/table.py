@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
+from kg.answers.ranking.folding import text_of
 from kg.answers.settings import in_words
 from kg.display.text import is_numeric, shown
 from kg.identity import short
@@ -76,6 +77,8 @@ def readable(row: Row) -> Row:
     for name in ("value", "value_a", "value_b"):
         if name in row and (scaled := row.get(f"scaled_{name}")) not in (None, row[name]):
             changed[name] = f"{shown(scaled)} (as {shown(changed[name])})"
+    if row.get("converted_from"):
+        changed["value"] = f"{text_of(row)} ({row['converted_from']} {row['value_text']})"
     return changed
 
 

@@ -20,7 +20,7 @@ def test_a_table_has_each_ranking_once_and_may_have_two_of_one_dataset(models):
     assert models.table("PIQA", metrics=["acc", "accuracy"]) == models.table("PIQA")
     both = models.table(["HellaSwag 0-shot", "HellaSwag 10-shot"], methods=["Otter 7B"])
     assert (both[0]["HellaSwag (0-shot)"], both[0]["HellaSwag (10-shot)"]) == (76.1, 77.8)
-    assert both.title == "Accuracy on HellaSwag"
+    assert both.title == "Accuracy on HellaSwag (validation)"
 
 
 def test_what_cannot_be_meant_is_refused(models):

@@ -107,7 +107,10 @@ def test_settings_come_from_another_printing_where_the_origin_states_none(build)
     rows = (f"77.91,{EGRET},", f"77.9,{HERON},224", f"84.0,{HERON},384")
     rows = (f"Egret,{EGRET},{row}" for row in rows)
     kg = build({"t.csv": table(*rows, columns="method,origin_paper,value,paper,resolution")})
-    assert pick(kg.table("D"), "Accuracy conditions") == [(77.91, "image size: 224")]
+    assert pick(kg.table("D"), "Accuracy resolution") == [(84.0, "384"), (77.91, "224")]
+    assert pick(kg.table("D", methods=["Egret"]), "Accuracy conditions") == [
+        (77.91, "image size: 224")
+    ]
 
 
 def test_of_namesakes_a_table_says_which_it_takes(build):

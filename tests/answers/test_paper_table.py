@@ -67,7 +67,7 @@ def test_latex(run, field_store, tmp_path):
 
 def test_the_headings_of_a_wide_table_take_two_lines(run, field_store):
     metrics = ("--metric", "top1", "--metric", "top5", "--metric", "Params")
-    header = run("table", "Pictures", *metrics, store=field_store).stdout.splitlines()[7]
+    header = run("table", "Pictures", *metrics, store=field_store).stdout.splitlines()[8]
     assert header.split(" & ") == [
         "Method",
         r"\begin{tabular}[b]{@{}r@{}}Top 1 Accuracy \\{} (\%) $\uparrow$\end{tabular}",
@@ -95,8 +95,9 @@ def test_csv_keeps_the_recorded_digits(run, field_store):
     result = run("table", "Pictures", "--top", "1", "--format", "csv", store=field_store)
     delta = arxiv("1801.00004")
     assert result.stdout.splitlines() == [
-        "method,Top 1 Accuracy,origin_paper,reporting_paper,attribution,key,source,conditions",
-        f"DeltaNet,84.40,{delta},{delta},linked,deltanet180100004,archive.json,",
+        "method,Top 1 Accuracy,origin_paper,reporting_paper,attribution,key,source,conditions,"
+        "other_values,converted_from,date,extra_data,size,resolution,ensemble,backbone",
+        f"DeltaNet,84.40,{delta},{delta},linked,deltanet180100004,archive.json,,,,2018-01,,,,,",
     ]
 
 

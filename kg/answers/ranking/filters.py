@@ -5,10 +5,13 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from kg.answers import settings
+from kg.answers.ranking import conditions
+from kg.answers.ranking.conditions import condition_of
 from kg.lexicon.catalogue import condition_named
+from kg.lexicon.phrases import phrase_key
 from kg.rows import Row, Rows
 
-_SETTINGS_SHOWN = 4
+_SETTINGS_SHOWN = 6
 _VALUES_SHOWN = 100
 _KINDS = {"evaluation-tables": "Papers with Code", "model-index": "Model zoos"}
 
@@ -20,7 +23,7 @@ class FilterChoice(NamedTuple):
 
 
 class Filters(NamedTuple):
-    """The settings that most rows have come first."""
+    """The conditions that vary come first, and then the settings that most rows have."""
 
     settings: dict[str, list[FilterChoice]]
     sources: list[FilterChoice]
@@ -38,7 +41,19 @@ class Filters(NamedTuple):
 def filters_of(rows: Rows, sources: list[Row], is_a_table: bool) -> Filters:
     by_iri = {source["source_iri"]: source for source in sources}
     papers = {iri for iri, source in by_iri.items() if source["kind"] == "paper"}
-    return Filters(_settings(rows, set() if is_a_table else papers), _sources(rows, by_iri))
+    stated = _settings(rows, set() if is_a_table else papers)
+    columns = {name: _choices(rows, name) for name in conditions.varying(rows)}
+    rest = {name: stated[name] for name in stated if condition_of(name).name not in columns}
+    return Filters(columns | rest, _sources(rows, by_iri))
+
+
+def _choices(rows: Rows, condition: str) -> list[FilterChoice]:
+    values = {phrase_key(row[condition]): row[condition] for row in rows if row[condition]}
+    return [
+        FilterChoice(value, "not stated" if value == "no" else value, count)
+        for value in ["no", *sorted(values.values())[:_VALUES_SHOWN]]
+        if (count := sum(conditions.matches(row, condition, value) for row in rows))
+    ]
 
 
 def _settings(rows: Rows, papers: set[str]) -> dict[str, list[FilterChoice]]:

@@ -4,20 +4,25 @@ from collections.abc import Mapping, Sequence
 from math import inf
 from typing import NamedTuple
 
-from kg.advice import Target, see
+from kg.advice import Advice, Pointer, Target, see
 from kg.answers import settings
+from kg.answers.ranking import conditions, folding
+from kg.answers.ranking.complements import converted, out_of_reach
+from kg.answers.ranking.left_out import left_out, notes_on_left_out
 from kg.answers.ranking.notes import caveats, doubts, joined
 from kg.answers.ranking.progress import merit
 from kg.answers.search import datasets
 from kg.answers.search.benchmarks import benchmark_named
 from kg.answers.search.datasets import RankingChoice
-from kg.answers.search.metrics import choose_metric, metrics_of
+from kg.answers.search.metrics import choose_metric, complement_of, metrics_of
 from kg.answers.search.sources import sources_named
 from kg.answers.search.subgraphs import is_ranking
 from kg.errors import NotFoundError, QueryError
 from kg.graph import Graph
+from kg.lexicon.phrases import phrase_key
 from kg.lexicon.trust import is_published
-from kg.rows import Note, Row, Rows, Topic, grouped, only
+from kg.prose import counted
+from kg.rows import Note, Row, Rows, Topic, only, place
 from kg.vocab import KG
 
 COLUMNS = (
@@ -26,7 +31,8 @@ COLUMNS = (
     "source line path benchmark_iri metric_iri method_iri result_iri evidence_iri attribution "
     "origin_basis family board board_metric cited_paper matches_origin also_in dataset split "
     "protocol ranking scaled_value measure_reason conditions first_printed_in repeated_by "
-    "score_iri repeats_iri task source_iri condition page"
+    "score_iri repeats_iri task source_iri condition page model other_values converted_from "
+    "extra_data size resolution ensemble backbone source_kind measured"
 ).split()
 # The columns that come from the ranking itself, with their terms.
 _SHARED = {
@@ -38,15 +44,18 @@ _SHARED = {
     "split": "split",
     "protocol": "protocolName",
     "task": "taskName",
+    "measured": "measuredName",
 }
-_UNBOUNDED = {"least": -1e308, "most": 1e308}
+_OPPOSITE = {"higher": "lower", "lower": "higher"}
+_TOP_OF_A_PART = 3
 
 
 class Selection(NamedTuple):
     """Which rows to rank. `sources` are as a user names them. `as_recorded` joins nothing.
 
-    With `once`, a number that several sources print is one row. `published` keeps the numbers that
-    a paper reports, and `ablations` adds the rows that would else stay with their table.
+    `published` keeps the numbers that a paper reports, and `ablations` adds the rows that would
+    else stay with their table. With `all`, every report has a row. Without `once` it has too, and
+    none is converted from another metric. `left_out` and `parts` ask for those in its place.
     """
 
     where: Mapping[str, object] = {}
@@ -57,10 +66,32 @@ class Selection(NamedTuple):
     ablations: bool = False
     top: int | None = None
     once: bool = True
+    all: bool = False
+    left_out: bool = False
+    parts: bool = False
 
 
-def ranking_named(graph: Graph, text: str, choice: RankingChoice, selection: Selection) -> Rows:
-    """A dataset's name gives its main ranking. Anything else names a benchmark."""
+class Leaderboard(Rows):
+    """`reports` has each row's other reports, under its score_iri, and `numbers` counts them all.
+
+    `parts` names the datasets whose rankings follow one another here, if there are several.
+    """
+
+    def __init__(self, rows: Sequence[Row] = (), notes: Sequence[str] = ()) -> None:
+        super().__init__(COLUMNS, rows, notes)
+        self.reports: dict[str, list[Row]] = {}
+        self.numbers = 0
+        self.parts: list[str] = []
+
+    @property
+    def varying(self) -> list[str]:
+        return conditions.varying(self)
+
+
+def ranking_named(
+    graph: Graph, text: str, choice: RankingChoice, selection: Selection
+) -> Leaderboard:
+    """A dataset's name gives its main ranking, or else its parts. Anything else is a benchmark."""
     if selection.top is not None and selection.top < 1:
         raise QueryError("The top must be at least 1.")
     if selection.as_recorded:
@@ -71,23 +102,50 @@ def ranking_named(graph: Graph, text: str, choice: RankingChoice, selection: Sel
     shots = None if choice.protocol else settings.protocol_in(selection.where)
     if shots and any(row["protocol"] == shots for row in datasets.rankings_named(graph, text)[0]):
         choice = choice._replace(protocol=shots)
-    if main := datasets.main_ranking(graph, text, choice):
-        rows = leaderboard(graph, main.iri, None, selection)
-        rows.notes += main.notes
+    if not selection.parts and (
+        main := datasets.main_ranking(graph, text, choice, converts=selection.once)
+    ):
+        rows = _ranking(graph, main.iri, None, selection, main.is_complement)
+        rows.notes += main.notes * (not selection.left_out)
         return rows
+    if selection.parts or not datasets.rankings_named(graph, text)[0]:
+        if parts := datasets.parts_meant(graph, text, choice):
+            return _of_parts(graph, text, parts, selection)
+        if selection.parts:
+            raise NotFoundError(f'"{text}" has no parts that are ranked.')
     iri = benchmark_named(graph, text)
     if choice.protocol or choice.split:
         iri = datasets.ranking_beside(graph, iri, choice)
     return leaderboard(graph, iri, choice.metric, selection)
 
 
-def leaderboard(graph: Graph, benchmark: str, metric: str | None, selection: Selection) -> Rows:
+def _of_parts(
+    graph: Graph, whole: str, parts: Mapping[str, str], selection: Selection
+) -> Leaderboard:
+    is_cut = not (selection.top or selection.all or selection.left_out)
+    wanted = selection._replace(top=_TOP_OF_A_PART) if is_cut else selection
+    rows = Leaderboard()
+    for name, ranking in parts.items():
+        rows += (part := _ranking(graph, ranking, None, wanted))
+        rows.reports |= part.reports
+        rows.numbers += part.numbers
+        rows.columns, rows.parts = part.columns, rows.parts + [name] * bool(part)
+    note = f"{whole} has {counted(len(parts), 'part')} with rankings. "
+    note += f"These are the best {_TOP_OF_A_PART} of each. " if is_cut else ""
+    note += f'Name one for its whole ranking, as in "{next(iter(parts))}". '
+    rows.notes.append(Advice(note, Pointer(Target.COMMAND, "table"), " sets them side by side."))
+    return rows
+
+
+def leaderboard(
+    graph: Graph, benchmark: str, metric: str | None, selection: Selection
+) -> Leaderboard:
     """`benchmark` is the IRI of a benchmark, or that of a ranking."""
     if is_ranking(benchmark):
         return _ranking(graph, benchmark, None, selection)
     metrics = metrics_of(graph, benchmark, selection.as_recorded)
     if not metrics and metric is None:
-        return Rows(COLUMNS, notes=["This benchmark has no metric, so nothing is ranked."])
+        return Leaderboard(notes=["This benchmark has no metric, so nothing is ranked."])
     chosen = choose_metric(graph, benchmark, metrics, metric)
     parts = [row for row in metrics if row["board_metric_iri"] == chosen["board_metric_iri"]]
     parts = [chosen] if selection.as_recorded or chosen["scores"] else parts
@@ -95,7 +153,7 @@ def leaderboard(graph: Graph, benchmark: str, metric: str | None, selection: Sel
         declared = graph.ask("metrics", benchmark=chosen["benchmark_iri"])
         url = next(row["url"] for row in declared if row["metric_iri"] == chosen["metric_iri"])
         note = f"{chosen['metric']} is declared, but no source gives values for it."
-        return Rows(COLUMNS, notes=[f"{note} They are at {url}" if url else note])
+        return Leaderboard(notes=[f"{note} They are at {url}" if url else note])
     # A column's rows may be of several protocols. A filter on the shots picks its own.
     shots = settings.protocol_in(selection.where)
     first, *others = sorted(
@@ -110,32 +168,90 @@ def leaderboard(graph: Graph, benchmark: str, metric: str | None, selection: Sel
     return rows
 
 
-def _ranking(graph: Graph, ranking: str, recorded: str | None, selection: Selection) -> Rows:
-    """With `recorded`, the scores of that one metric, whichever rankings they are on."""
+def _ranking(
+    graph: Graph, ranking: str, recorded: str | None, selection: Selection, turned: bool = False
+) -> Leaderboard:
+    """With `recorded`, the scores of that one metric, whichever rankings they are on.
+
+    If `turned`, the answer is in the complement of the ranking's metric.
+    """
     shared = _shared_columns(graph, ranking)
-    scores = _scores(graph, ranking, recorded, selection, shared["direction"])
-    every = graph.ask("ranking-members", ranking=ranking)
-    members = [row for row in every if recorded in (None, row["metric_iri"])]
+    members, scores = _scores(graph, ranking, shared, recorded, selection)
     metrics = {row["metric_iri"] for row in members}
-    if selection.sources:
-        scores = _from_sources(graph, scores, metrics, selection.sources)
+    doubted: list[Row] = []
+    if turned:
+        name, better = complement_of(shared["measured"]), _OPPOSITE.get(shared["direction"])
+        asked = {"board_metric": name, "measured": name, "direction": better}
+        scores = [row | asked for row in converted(scores, shared["measured"], [])]
+        if not scores:
+            raise QueryError(f"Nothing shows the scale of {shared['measured']}, to give {name}.")
+        shared |= asked
+    elif selection.once and not recorded and (other := _complement(graph, ranking, shared)):
+        about = _shared_columns(graph, other["ranking"])
+        theirs = _scores(graph, other["ranking"], about, None, selection)[1]
+        ours = shared | {"ranking": ranking}
+        theirs = converted(theirs, other["metric"], scores)
+        doubted = out_of_reach(theirs, scores)
+        scores += [row | ours for row in theirs if row not in doubted]
+    folding.describe(scores)
     scores, notes = _filtered(scores, settings.beyond_protocol(selection.where, shared["protocol"]))
-    scores = [shared | row for row in scores if _is_selected(row, selection)]
-    ranked = _in_order(_counted_once(scores, selection.once and not recorded))[: selection.top]
-    rows = [only(row | {"conditions": settings.conditions_of(row)}, COLUMNS) for row in ranked]
+    scores = [row for row in scores if _is_selected(row, selection)]
+    is_folded = selection.once and not (selection.all or recorded)
+    entries = folding.folded(scores) if is_folded else [(row, []) for row in scores]
+    places = {row["score_iri"]: at for at, row in enumerate(scores)}
+    ranked = _in_order(
+        sorted((row for row, _ in entries), key=lambda row: places[row["score_iri"]])
+    )
+    missing = left_out(graph, ranked) if selection.once and not recorded else []
+    if selection.left_out:
+        return _left_out(missing[: selection.top], shared)
+    rows = Leaderboard([only(row, COLUMNS) for row in ranked[: selection.top]])
+    rows.numbers, shown = len(scores), {row["score_iri"] for row in rows}
+    for row, others in entries:
+        if row["score_iri"] in shown:
+            rows.reports[row["score_iri"]] = [only(other, COLUMNS) for other in others]
     if not rows and not notes:
         notes.append("No row of this ranking passes the filter.")
     boards = sorted({row["benchmark_iri"] for row in members if not row["table_of"]})
     if empty := sum(graph.ask("valueless", benchmark=iri)[0]["results"] for iri in boards):
         notes.append(f"Results with no value at all are left out ({empty} here).")
     notes += [*joined(members), *caveats(shared, rows, bool(selection.where))]
-    notes += doubts(graph, ranking, metrics)
+    if doubted:
+        row = doubted[0]
+        text = f"Values of {row['converted_from']} that are too good to be of this test are not "
+        text += f"converted ({len(doubted)}, such as {row['value_text']} at {place(row)})."
+        notes.append(Note.on(Topic.LEFT_OUT, text))
+    notes += [*notes_on_left_out(missing), *doubts(graph, ranking, metrics)]
     for row in (
         row for iri in boards for row in graph.ask("audit/partial-coverage", benchmark=iri)
     ):
         if row["subject_iri"] in metrics:
             notes.append(Note.on(Topic.DOUBT, f"Coverage is partial: {row['message']}"))
-    return Rows(COLUMNS, rows, notes)
+    rows.notes = notes
+    return rows
+
+
+def _left_out(missing: Sequence[Row], shared: Row) -> Leaderboard:
+    rows = Leaderboard()
+    rows.columns += ["would_rank", "would_lead"]
+    for row in missing:
+        named = {"model": settings.name_of(row), "ranking": row["unplaced"]}
+        said = named | {"conditions": settings.in_words(row["configuration"]) or None}
+        rows.append({name: said.get(name, row.get(name)) for name in rows.columns})
+    if missing:
+        note = f"would_rank is the place on {shared['board']}, {shared['board_metric']}."
+        rows.notes.append(see(f"{note} A correction places a column.", Target.COMMAND, "review"))
+    else:
+        rows.notes.append(f"No number on {shared['dataset'] or shared['board']} is left out.")
+    return rows
+
+
+def _complement(graph: Graph, ranking: str, shared: Row) -> Row | None:
+    if not shared["dataset"] or not complement_of(shared["measured"]):
+        return None
+    rankings = graph.ask("rankings", key=phrase_key(shared["dataset"]))
+    own = next((row for row in rankings if row["ranking"] == ranking), None)
+    return datasets.complement_among(rankings, own) if own else None
 
 
 def _shared_columns(graph: Graph, ranking: str) -> Row:
@@ -147,26 +263,33 @@ def _shared_columns(graph: Graph, ranking: str) -> Row:
 
 
 def _scores(
-    graph: Graph, ranking: str, recorded: str | None, selection: Selection, direction: str | None
-) -> list[Row]:
-    def linked_by(term: str, iri: str, **bounds: float) -> list[Row]:
-        return graph.ask_often("ranked", by=KG + term, of=iri, **_UNBOUNDED | bounds)
+    graph: Graph, ranking: str, shared: Row, recorded: str | None, selection: Selection
+) -> tuple[list[Row], list[Row]]:
+    """The recorded metrics that stand on a ranking, and their scores."""
 
-    if recorded:
-        return linked_by("metric", recorded)
-    is_unfiltered = selection == Selection(top=selection.top, references=selection.references)
-    bounds = _bounds(graph, ranking, selection.top, direction) if is_unfiltered else {}
-    ablations = linked_by("ablationOf", ranking) if selection.ablations else []
-    return linked_by("ranking", ranking, **bounds) + ablations
+    def linked_by(term: str, iri: str) -> list[Row]:
+        return graph.ask_often("ranked", by=KG + term, of=iri)
+
+    every = graph.ask("ranking-members", ranking=ranking)
+    members = {row["metric_iri"]: row for row in every if recorded in (None, row["metric_iri"])}
+    scores = linked_by("metric", recorded) if recorded else linked_by("ranking", ranking)
+    if selection.ablations and not recorded:
+        scores += linked_by("ablationOf", ranking)
+    if selection.sources:
+        scores = _from_sources(graph, scores, set(members), selection.sources)
+    for row in scores:
+        row.update(shared, rank=None, converted_from=None, conditions=settings.conditions_of(row))
+        row["source_kind"] = _source_kind(row, members.get(row["metric_iri"]))
+    return list(members.values()), scores
 
 
-def _bounds(graph: Graph, ranking: str, top: int | None, direction: str | None) -> dict[str, float]:
-    """The value that the last of the best few has, so that the rest need not be fetched."""
-    rows = graph.ask_often("standings", ranking=ranking) if top else ()
-    values = [row["scaled_value"] for row in rows if not row["repeats_iri"] and not row["role"]]
-    values.sort(reverse=direction != "lower")
-    side = "most" if direction == "lower" else "least"
-    return {side: values[top - 1]} if top and len(values) > top else {}
+def _source_kind(row: Row, member: Row | None) -> str:
+    """A "board" is SOTA2's or the archive's, and a "table" a user's. An ablation has no member."""
+    if not member or member["table_of"]:
+        return "paper"
+    if row["attribution"] == "zoo":
+        return "zoo"
+    return "table" if row["attribution"] == "stated" and not member["is_on_a_page"] else "board"
 
 
 def _is_selected(row: Row, selection: Selection) -> bool:
@@ -179,25 +302,12 @@ def _from_sources(
     graph: Graph, rows: list[Row], metrics: set[str], names: Sequence[str]
 ) -> list[Row]:
     places = {
-        place["score_iri"]: place
+        found["score_iri"]: found
         for source in sorted(sources_named(graph, names))
         for metric in metrics
-        for place in graph.ask("scores-from", recorded=metric, source=source)
+        for found in graph.ask("scores-from", recorded=metric, source=source)
     }
     return [row | places[row["score_iri"]] for row in rows if row["score_iri"] in places]
-
-
-def _counted_once(rows: list[Row], hides_repeats: bool) -> list[Row]:
-    """A number is shown at its first printing, with the sources and papers that repeat it."""
-    shown = {row["score_iri"] for row in rows} if hides_repeats else set()
-    repeats = grouped(rows, "repeats_iri")
-    for row in (counted := [row for row in rows if row["repeats_iri"] not in shown]):
-        later = repeats[row["score_iri"]]
-        papers = {repeat["reporting_paper"] for repeat in later if is_published(repeat)}
-        sources = sorted({repeat["source"] for repeat in later if hides_repeats})
-        row["also_in"] = ", ".join(sources) or None
-        row["repeated_by"] = len(papers - {row["reporting_paper"]})
-    return counted
 
 
 def competes(row: Row) -> bool:
@@ -209,21 +319,22 @@ def _in_order(rows: list[Row]) -> list[Row]:
     """Best first, with ties sharing a rank."""
     ordered = sorted(rows, key=lambda row: (not competes(row), row["value"] is None, -merit(row)))
     ranks: dict[float, int] = {}
-    for place, row in enumerate(ordered, 1):
+    for number, row in enumerate(ordered, 1):
         has_rank = row["direction"] and competes(row)
-        row["rank"] = ranks.setdefault(row["scaled_value"], place) if has_rank else None
+        row["rank"] = ranks.setdefault(row["scaled_value"], number) if has_rank else None
     return ordered
 
 
 def _filtered(rows: list[Row], where: Mapping[str, object]) -> tuple[list[Row], list[str]]:
     if not where:
         return rows, []
-    wanted = {
-        settings.key_of(name): settings.value_key(str(value)) for name, value in where.items()
-    }
-    kept = [row for row in rows if wanted.items() <= settings.keyed(row["configuration"]).items()]
+    kept = [
+        row for row in rows if all(conditions.matches(row, k, str(v)) for k, v in where.items())
+    ]
     if kept:
         return kept, []
     known = {f"{k}={v}" for row in rows for k, v in settings.named(row["configuration"]).items()}
-    listed = ", ".join(sorted(known, key=str.casefold)[:20])
+    stated = {f"{k}={row[k]}" for row in rows for k in conditions.CONDITIONS if row[k]}
+    known = {pair for pair in known if conditions.condition_of(pair.split("=")[0]).kind != "column"}
+    listed = ", ".join(sorted(known | stated, key=str.casefold)[:20])
     return [], [f"No result has those settings. Recorded here: {listed or 'none'}."]

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-from kg.advice import Target, see
+from kg.advice import Advice, Pointer, Target, see
 from kg.answers import settings
+from kg.answers.ranking.conditions import varying
 from kg.graph import Graph
 from kg.rows import Note, Row, Topic, grouped
 
@@ -50,6 +51,12 @@ def caveats(metric: Row, rows: list[Row], is_filtered: bool) -> Iterator[str]:
             "A [[direction]] correction settles it."
         )
     yield from _configurations(rows, is_filtered)
+    for name, turned in grouped(rows, "converted_from").items():
+        if name:
+            yield f"Values that are recorded as {name} are converted ({len(turned)} here)."
+    if count := sum(bool(row["other_values"]) for row in rows):
+        text = f"A model that has several values has one row ({count} here). "
+        yield Advice(text, Pointer(Target.OPTION, "all"), " gives every report a row.")
     if count := sum(row["value"] != row["scaled_value"] for row in rows):
         yield f"Values that are recorded on another scale are ranked on this one ({count} here)."
     if count := sum(row["value"] is None for row in rows):
@@ -59,6 +66,18 @@ def caveats(metric: Row, rows: list[Row], is_filtered: bool) -> Iterator[str]:
 
 
 def _configurations(rows: list[Row], is_filtered: bool) -> Iterator[str]:
+    # A paper's own labels are no use as filters, and a size sets no model apart unfairly.
+    if any(row["source_kind"] == "paper" for row in rows) and (
+        names := [name for name in varying(rows) if name != "size"]
+    ):
+        text = f"The rows differ in {', '.join(names)}. To compare like with like, filter by "
+        value = "no" if names[0] in ("extra_data", "ensemble") else "VALUE"
+        yield Note.on(
+            Topic.CONDITIONS, text, Pointer(Target.OPTION, "where"), f" {names[0]}={value}."
+        )
+        return
+    if len({row["benchmark_iri"] for row in rows}) > 1:
+        rows = [row for row in rows if row["source_kind"] != "paper"]
     keyed = (settings.keyed(row["configuration"]).items() for row in rows)
     stated = [frozenset(pair for pair in pairs if pair[0] != settings.MODEL) for pairs in keyed]
     uses = Counter(name for pairs in stated for name, _ in pairs)
@@ -68,9 +87,10 @@ def _configurations(rows: list[Row], is_filtered: bool) -> Iterator[str]:
     # Once the user has filtered, only a setting that has two values is still worth a warning.
     if differing or (len(set(stated)) > 1 and not is_filtered):
         unrecorded = stated.count(frozenset())
-        yield (
+        yield Note.on(
+            Topic.CONDITIONS,
             f"Configurations differ: {len(set(filter(None, stated)))} recorded among "
             f"{len(rows)} rows{f', and none for {unrecorded} of them' if unrecorded else ''}. "
             f"Filter by a setting ({', '.join((differing or common)[:4])}) to "
-            "compare like with like."
+            "compare like with like.",
         )

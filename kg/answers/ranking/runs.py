@@ -5,19 +5,42 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kg.answers import settings
-from kg.document.precision import agree
+from kg.answers.ranking.conditions import CONDITIONS, is_marked
+from kg.answers.ranking.folding import preference, same_number
+from kg.answers.ranking.leaderboard import Leaderboard
 from kg.lexicon.headings import read
 from kg.lexicon.methods import Name, parse, points_nowhere
-from kg.lexicon.trust import is_own, is_published, trust_in
-from kg.rows import Row, Rows
+from kg.rows import Row
 
 
 class Run(NamedTuple):
-    """One result, with its score or None for each metric. `others` are the model's other runs."""
+    """A row of a ranking, with its score or None for each metric.
+
+    `reports` are its other reports, and `others` the model's other runs.
+    """
 
     name: str
     scores: list[Row | None]
+    reports: Sequence[Row] = ()
     others: Sequence["Run"] = ()
+
+    @property
+    def names(self) -> set[str]:
+        return {self.name, *map(settings.name_of, (self.first, *self.reports))}
+
+    @property
+    def results(self) -> list[str]:
+        """The rows of tables that print its number, its own first."""
+        alike = (row for row in self.reports if same_number(row, self.first))
+        return [row["result_iri"] for row in (self.first, *alike)]
+
+    @property
+    def marks(self) -> frozenset[tuple[str, str]]:
+        """The conditions that set it apart from a plain run."""
+        stated = ((name, self.first[name]) for name in CONDITIONS)
+        return frozenset(
+            (name, value) for name, value in stated if value and is_marked(name, value)
+        )
 
     @property
     def first(self) -> Row:
@@ -33,35 +56,49 @@ class Run(NamedTuple):
     def rivals(self) -> list[Row]:
         """The model's other values in the same column. A rounding of this one is no other."""
         column = self.scores.index(self.first)
-        scores = filter(None, (run.scores[column] for run in self.others))
-        return [row for row in scores if row["value"] is not None and not _agree(row, self.first)]
-
-
-def _agree(a: Row, b: Row) -> bool:
-    return a["scaled_value"] == b["scaled_value"] or agree(a["value_text"], b["value_text"])
+        scores = [*self.reports, *filter(None, (run.scores[column] for run in self.others))]
+        return [
+            row for row in scores if row["value"] is not None and not same_number(row, self.first)
+        ]
 
 
 class DatasetRuns:
-    """`rankings` has one dataset's ranking for each metric, with every printing of a number."""
+    """`rankings` has one dataset's ranking for each metric."""
 
-    def __init__(self, rankings: Sequence[Rows]) -> None:
+    def __init__(self, rankings: Sequence[Leaderboard]) -> None:
         self.rankings, self.name = rankings, rankings[0][0]["dataset"]
-        self._scores = {row["score_iri"]: row for ranking in rankings for row in ranking}
-        results: dict[str, Run] = {}
+        self.runs: list[Run] = []
+        self._of_result: dict[str, Run] = {}
         for column, ranking in enumerate(rankings):
             for row in ranking:
-                blank = Run(settings.name_of(row), [None] * len(rankings))
-                run = results.setdefault(row["result_iri"], blank)
-                run.scores[column] = run.scores[column] or row
-        self.runs = list(results.values())
+                self._add(column, row, ranking.reports.get(row["score_iri"], []))
         counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for row in self._scores.values():
+        for row in (row for ranking in rankings for row in ranking):
             for name, value in settings.named(row["configuration"]).items():
                 counts[name][settings.value_key(value)] += 1
         self._usual = {
             name: min(seen, key=lambda value: (not settings.is_nothing(value), -seen[value]))
             for name, seen in counts.items()
         }
+
+    def _add(self, column: int, row: Row, reports: Sequence[Row]) -> None:
+        """A number stands beside those that one table's row prints with it."""
+        beside = [
+            (run, row if same_number(report, row) else report)
+            for report in (row, *reports)
+            if (run := self._of_result.get(report["result_iri"])) and not run.scores[column]
+        ]
+        for run, score in beside:
+            run.scores[column] = run.scores[column] or score
+        if not beside:
+            scores = [row if at == column else None for at in range(len(self.rankings))]
+            self.runs.append(run := Run(row["model"], scores, reports))
+            for result in run.results:
+                self._of_result.setdefault(result, run)
+
+    def printed_beside(self, other: Run) -> Run | None:
+        """The run whose number stands in one table's row with that of a run on another dataset."""
+        return next(filter(None, map(self._of_result.get, other.results)), None)
 
     def departures(self, row: Row) -> list[str]:
         """The settings in which a score differs from most rows that state them."""
@@ -74,28 +111,26 @@ class DatasetRuns:
     def plain_run(self, runs: Sequence[Run], typed: Name | None = None) -> Run:
         """Its origin's own, and then the one that most papers repeat, at its first printing."""
 
-        def preference(run: Run) -> tuple[object, ...]:
-            row, name = self._first_printing(run.first), parse(run.name)
-            departures = self.departures(run.first)
+        def plainness(run: Run) -> tuple[object, ...]:
+            row, name = run.first, parse(run.name)
+            departures = self.departures(row)
+            is_others, *attested = preference(row)
+            has_other_data = any(settings.names_other_data(text, self.name) for text in departures)
             return (
-                not run.scores[0] or run.first["value"] is None,
+                not run.scores[0] or row["value"] is None,
                 # Whoever types a hub's account or a citation means the row that has it.
-                bool(typed and (typed.owner or typed.year)) and name != typed,
-                not is_own(row),
-                any(settings.names_other_data(setting, self.name) for setting in departures),
-                -row["repeated_by"],
+                bool(typed and (typed.owner or typed.year) and typed not in map(parse, run.names)),
+                is_others,
+                has_other_data or bool(row["extra_data"] or row["ensemble"]),
+                attested[0],
                 len(departures) + len(name.remarks),
-                trust_in(row["attribution"]),
-                row is not run.first,
+                attested[1],
                 row["line"] or row["page"] or 0,
             )
 
-        best = min(runs, key=preference)
+        best = min(runs, key=plainness)
         others = [run for run in runs if run is not best and run.whose in (best.whose, None)]
-        return Run(best.name, [row and self._first_printing(row) for row in best.scores], others)
-
-    def _first_printing(self, row: Row) -> Row:
-        return self._scores.get(row["repeats_iri"], row)
+        return best._replace(others=others)
 
     def conditions(self, run: Run) -> Iterable[str]:
         """What sets a run apart from most others on its ranking, and from the model's other runs.
@@ -108,12 +143,7 @@ class DatasetRuns:
             return [stated for stated in _stated(row) if any(stated not in own for own in rivals)]
 
         found = self.departures(run.first) + telling(run.first)
-        printings = [
-            row
-            for row in (other.first for other in run.others)
-            if row["ranking"] == run.first["ranking"] and _agree(row, run.first)
-            if is_published(row) and row["reporting_paper"] != run.first["reporting_paper"]
-        ]
+        printings = [row for row in run.reports if same_number(row, run.first)]
         return found or max(map(telling, printings), key=len, default=[])
 
 

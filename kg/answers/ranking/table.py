@@ -3,25 +3,32 @@
 from collections.abc import Iterator, Sequence
 
 from kg.advice import Advice, Pointer, Target
-from kg.answers import settings
 from kg.answers.provenance.cite import incomplete, references
-from kg.answers.ranking.leaderboard import Selection, ranking_named
+from kg.answers.ranking import conditions
+from kg.answers.ranking.conditions import CONDITIONS
+from kg.answers.ranking.leaderboard import Leaderboard, Selection, leaderboard, ranking_named
+from kg.answers.ranking.left_out import NONE_LEADS
 from kg.answers.ranking.notes import SUSPECT
 from kg.answers.ranking.runs import DatasetRuns
 from kg.answers.ranking.table_rows import TableRow, best_rows, named_rows
-from kg.answers.search.datasets import RankingChoice, rankings_named
-from kg.errors import QueryError
+from kg.answers.search.datasets import RankingChoice, parts_meant, rankings_named
+from kg.errors import NotFoundError, QueryError
 from kg.graph import Graph
+from kg.lexicon import catalogue
 from kg.lexicon.trust import is_own
 from kg.prose import some
 from kg.rows import Row, Rows, Topic, notes_on, only
 
 DEFAULT_TOP = 10
 _ABOUT = ("origin_paper", "reporting_paper", "attribution", "key", "source", "conditions")
+_MORE = ("other_values", "converted_from", "date", *CONDITIONS)
 
 
 class BaselineTable(Rows):
-    """The flat rows, with what it takes to set them as a table."""
+    """The flat rows, with what it takes to set them as a table.
+
+    `varying` are the conditions that it prints, and `settings` has the rest of each line's.
+    """
 
     def __init__(
         self, graph: Graph, datasets: Sequence[DatasetRuns], lines: list[TableRow]
@@ -32,14 +39,28 @@ class BaselineTable(Rows):
         else:
             names = [ranking[0]["board_metric"] for ranking in rankings]
             headings = list(map(_fullest_name, rankings))
-        names = [f"{name} (metric)" if name in ("method", *_ABOUT) else name for name in names]
-        super().__init__(["method", *names, *_ABOUT])
+        names = [
+            f"{name} (metric)" if name in ("method", *_ABOUT, *_MORE) else name for name in names
+        ]
+        super().__init__(["method", *names, *_ABOUT, *_MORE])
         self.lines = lines
+        firsts = [line.first | {"model": line.name} for line in lines]
+        self.varying = list(conditions.worth_printing(firsts))
+        self.settings = [
+            conditions.in_words(telling) if row["source_kind"] == "paper" else self._rest(line)
+            for line, row, telling in zip(lines, firsts, conditions.telling(firsts), strict=True)
+        ]
+        self.main = ["method", *names, *self.varying, *_ABOUT]
         self.title = _title([ranking[0] for ranking in rankings], len(datasets) > 1)
         self.metrics: list[Row] = []
         for ranking, heading in zip(rankings, headings, strict=True):
             self.notes += (doubts := notes_on(ranking, Topic.DOUBT))
+            missing = notes_on(ranking, Topic.LEFT_OUT)
+            self.notes += [note for note in missing if len(rankings) == 1 or NONE_LEADS not in note]
             is_suspect = any(note.startswith(SUSPECT) for note in doubts)
+            # The caption names the dataset whose parts these are.
+            if len(datasets) > 1 and len({str(d.name).partition(" / ")[0] for d in datasets}) == 1:
+                heading = heading.partition(" / ")[2] or heading
             self.metrics.append(ranking[0] | {"heading": heading, "is_suspect": is_suspect})
         scores = (score for line in lines for score in line.scores if score)
         papers = (score[whose] for score in scores for whose in ("origin_paper", "reporting_paper"))
@@ -48,7 +69,13 @@ class BaselineTable(Rows):
             key = self.references.get(line.first["origin_paper"], {}).get("key")
             about = only(line.first | {"key": key, "conditions": line.conditions or None}, _ABOUT)
             values = (score and score["scaled_value"] for score in line.scores)
-            self.add(line.name, *values, *about.values())
+            self.add(line.name, *values, *about.values(), *only(line.first, _MORE).values())
+
+    def _rest(self, line: TableRow) -> str:
+        def is_printed(setting: str) -> bool:
+            return conditions.condition_of(setting.partition(": ")[0]).name in self.varying
+
+        return "; ".join(part for part in line.conditions.split("; ") if not is_printed(part))
 
 
 def baselines(
@@ -61,14 +88,22 @@ def baselines(
     """`names` are those of several datasets, or else the words of one benchmark's."""
     if (top := selection.top) is not None and top < 1:
         raise QueryError("The top must be at least 1.")
-    every_printing = selection._replace(once=False, top=None)
+    whole = selection._replace(top=None, parts=False)
     distinct: dict[tuple[str, ...], DatasetRuns] = {}
-    for name in names if _are_several(graph, names) else [" ".join(names)]:
-        found = [_filled(ranking_named(graph, name, choice, every_printing)) for choice in choices]
-        # Two names may be of one ranking.
-        rankings = {ranking[0]["ranking"]: ranking for ranking in found}
-        distinct[tuple(rankings)] = DatasetRuns(list(rankings.values()))
-    datasets, notes = list(distinct.values()), list[str]()
+    named_ones = names if _are_several(graph, names) else [" ".join(names)]
+    notes: list[str] = []
+    for name in named_ones:
+        for found in _columns(graph, name, choices, whole, selection.parts, len(named_ones) == 1):
+            # Two names may be of one ranking.
+            rankings = {(rows[0]["ranking"], rows[0]["board_metric"]): rows for rows in found}
+            distinct[tuple(map(str, rankings))] = DatasetRuns(list(rankings.values()))
+    if not (datasets := list(distinct.values())):
+        raise QueryError("No row of any part passes the filter.")
+    # A suite's own score decides the rows, and its parts only stand beside it.
+    is_led = len(datasets) == 1 or bool(rankings_named(graph, " ".join(names))[0])
+    if not (is_led or len(named_ones) > 1):
+        fullest = max(datasets, key=lambda dataset: len(dataset.runs))
+        datasets.sort(key=lambda dataset: dataset is not fullest)
     if methods:
         named: list[TableRow] = []
         for rows, remarks in (named_rows(graph, datasets, name) for name in methods):
@@ -76,7 +111,7 @@ def baselines(
             notes += remarks
         lines = list({(line.name, line.first["score_iri"]): line for line in named}.values())[:top]
     else:
-        lines = best_rows(datasets, top or DEFAULT_TOP)
+        lines = best_rows(datasets, top or DEFAULT_TOP, is_led, selection.all)
     table = BaselineTable(graph, datasets, lines)
     table.notes += [note for line in lines for note in _on_other_values(line, bool(methods))]
     if not methods and any(line.first["attribution"] == "zoo" for line in lines):
@@ -87,17 +122,45 @@ def baselines(
     return table
 
 
+def _columns(
+    graph: Graph,
+    name: str,
+    choices: Sequence[RankingChoice],
+    selection: Selection,
+    with_parts: bool,
+    is_alone: bool,
+) -> Iterator[list[Leaderboard]]:
+    """A dataset's ranking for each choice, and then those of each of its parts, if they are due."""
+    has_its_own = bool(rankings_named(graph, name)[0])
+    if has_its_own or not parts_meant(graph, name, choices[0]):
+        own = [_filled(ranking_named(graph, name, choice, selection)) for choice in choices]
+        yield own
+        first = own[0][0]
+        known = catalogue.datasets().get(first["dataset"])
+        if not (with_parts or (is_alone and known and known.is_a_suite and not known.subsets)):
+            return
+        name = first["dataset"] or name
+        choices = [RankingChoice(None, first["protocol"] or "none", first["split"] or "none")]
+    try:
+        parts = [parts_meant(graph, name, choice) for choice in choices]
+    except NotFoundError:
+        if with_parts or not has_its_own:
+            raise
+        return
+    for part in parts[0]:
+        found = (leaderboard(graph, iris[part], None, selection) for iris in parts if part in iris)
+        if filled := list(filter(None, found)):
+            yield filled
+
+
 def as_listed(graph: Graph, ranking: Rows) -> BaselineTable:
     """A line for each of a ranking's rows, in its order."""
-    dataset = DatasetRuns([_filled(ranking)])
-    lines = [
-        TableRow(settings.name_of(row), [row], "; ".join(dataset.departures(row)))
-        for row in ranking
-    ]
+    dataset = DatasetRuns([_filled(Leaderboard(ranking, ranking.notes))])
+    lines = [TableRow(row["model"], [row], "; ".join(dataset.departures(row))) for row in ranking]
     return BaselineTable(graph, [dataset], lines)
 
 
-def _filled(ranking: Rows) -> Rows:
+def _filled(ranking: Leaderboard) -> Leaderboard:
     if not ranking:
         raise QueryError(" ".join(ranking.notes))
     return ranking
@@ -125,24 +188,39 @@ def _on_other_values(line: TableRow, in_full: bool) -> Iterator[str]:
 
 def _title(columns: Sequence[Row], are_several: bool) -> str:
     if not are_several:
-        board, protocol = columns[0]["board"], columns[0]["protocol"]
+        first = columns[0]
+        board, protocol = first["board"], first["protocol"]
+        # A ranking that one paper's table leads bears that table's caption.
+        if first["source_kind"] == "paper" and first["task"] and first["dataset"]:
+            board = f"{first['task']} on {first['dataset']}"
+            protocol = ", ".join(filter(None, (first["split"], protocol)))
         return f"{board} ({protocol})" if protocol and protocol not in board else str(board)
     metrics = {row["board_metric"] for row in columns}
-    *names, last = dict.fromkeys(row["dataset"] or row["board"] for row in columns)
+    wholes = ((row["dataset"] or row["board"]).partition(" / ")[0] for row in columns)
+    *names, last = dict.fromkeys(wholes)
     measured = min(metrics) if len(metrics) == 1 else "results"
     listed = f"{', '.join(names)} and {last}" if names else last
-    return f"{measured[0].upper()}{measured[1:]} on {listed}"
+    splits = {row["split"] for row in columns}
+    split = f" ({min(splits)})" if None not in splits and len(splits) == 1 else ""
+    return f"{measured[0].upper()}{measured[1:]} on {listed}{split}"
 
 
 def _headings(dataset: DatasetRuns) -> Iterator[str]:
     for row, *_ in dataset.rankings:
-        metric = row["board_metric"] if len(dataset.rankings) > 1 else None
+        known = catalogue.datasets().get(row["dataset"])
+        # Where papers differ in a dataset's metric, the heading says which this is.
+        is_in_doubt = len(dataset.rankings) > 1 or (known and not known.metrics)
         name = row["dataset"] or row["board"]
-        details = ", ".join(filter(None, (row["protocol"], metric)))
+        details = ", ".join(
+            filter(None, (row["protocol"], row["board_metric"] if is_in_doubt else None))
+        )
         yield f"{name} ({details})" if details else name
 
 
 def _fullest_name(ranking: Rows) -> str:
     """A zoo's "top1" may lead a ranking that the archive calls "Top 1 Accuracy"."""
-    linked = {row["metric"] for row in ranking if row["attribution"] not in ("stated", "zoo", None)}
+    recorded = (row for row in ranking if not row["converted_from"])
+    linked = {
+        row["metric"] for row in recorded if row["attribution"] not in ("stated", "zoo", None)
+    }
     return str(max(ranking[0]["board_metric"], *sorted(linked), "", key=len))

@@ -1,11 +1,12 @@
 """The rows of a table for a paper: the models that a user names, or else the best."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from kg.advice import Advice, Pointer, Target, see
+from kg.answers import settings
 from kg.answers.ranking.progress import merit
 from kg.answers.ranking.runs import DatasetRuns, Run
 from kg.answers.search.datasets import rankings_named
@@ -17,9 +18,6 @@ from kg.lexicon.methods import parse
 from kg.lexicon.trust import is_own
 from kg.prose import some
 from kg.rows import Row
-
-# A model's key, and the paper that tells it from its namesakes.
-Model = tuple[str, str | None]
 
 
 class TableRow(NamedTuple):
@@ -38,15 +36,16 @@ class TableRow(NamedTuple):
         return next(filter(None, self.scores))
 
 
-def _side_by_side(
-    name: str, datasets: Sequence[DatasetRuns], runs: Sequence[Run | None]
-) -> TableRow:
+def _side_by_side(datasets: Sequence[DatasetRuns], runs: Sequence[Run | None]) -> TableRow:
     scores: list[Row | None] = []
     conditions: list[str] = []
     for dataset, run in zip(datasets, runs, strict=True):
         scores += run.scores if run else [None] * len(dataset.rankings)
         conditions += dataset.conditions(run) if run else ()
-    rivals = next(filter(None, runs)).rivals
+    first, *others = filter(None, runs)
+    # A size that other papers give the model on any dataset is its size.
+    sized = (run.name for run in (first, *others) if parse(run.name).size)
+    name, rivals = next(sized, first.name), first.rivals
     return TableRow(name, scores, "; ".join(dict.fromkeys(conditions)), rivals)
 
 
@@ -55,7 +54,7 @@ def named_rows(
 ) -> tuple[list[TableRow], list[str]]:
     """The model's row, or for a family a row for each size, and notes on them."""
     every = [run for dataset in datasets for run in dataset.runs]
-    models = models_named(graph, name, {run.name for run in every})
+    models = models_named(graph, name, {label for run in every for label in run.names})
     if not models.names:
         # A leaderboard shows a zoo's checkpoints under the name of their collection.
         collections = models_named(graph, name, {run.first["method"] for run in every}).names
@@ -64,13 +63,13 @@ def named_rows(
     if not models.names:
         raise NotFoundError(_why_absent(graph, datasets[0], name))
     by_model: dict[str, set[str]] = defaultdict(set)
-    for label in models.names:
-        by_model[parse(label).model if models.is_family else name].add(label)
+    for run in (run for run in every if not run.names.isdisjoint(models.names)):
+        by_model[parse(run.name).model if models.is_family else name].add(run.name)
     rows, notes = [], models.notes
     for labels in by_model.values():
         runs = _runs_of(labels, datasets, name)
         first = next(filter(None, runs))
-        rows.append(_side_by_side(_fullest_name(datasets, runs) or first.name, datasets, runs))
+        rows.append(_side_by_side(datasets, runs))
         lacking = (dataset for dataset, run in zip(datasets, runs, strict=True) if not run)
         notes += [_why_absent(graph, dataset, name) for dataset in lacking if len(by_model) == 1]
         namesakes = {run.whose for run in every if run.name in labels} - {None}
@@ -89,20 +88,6 @@ def _runs_of(names: set[str], datasets: Sequence[DatasetRuns], typed: str) -> li
         runs = [run for run in runs if not papers or run.whose in (*papers, None)]
         chosen.append(dataset.plain_run(runs, parse(typed)) if runs else None)
     return chosen
-
-
-def _fullest_name(datasets: Sequence[DatasetRuns], runs: Sequence[Run | None]) -> str | None:
-    """The size that other papers give a model whose own paper states none, on any dataset."""
-    sized = {
-        parse(other.name).model: other.name
-        for dataset, run in zip(datasets, runs, strict=True)
-        if run and is_own(run.first) and not parse(run.name).size
-        for other in dataset.runs
-        if other.first["repeats_iri"] == run.first["score_iri"]
-        and parse(other.name).size
-        and parse(other.name).additions == parse(run.name).additions
-    }
-    return min(sized.values()) if len(sized) == 1 else None
 
 
 def _why_absent(graph: Graph, dataset: DatasetRuns, name: str) -> str:
@@ -134,49 +119,54 @@ def _options(ranking: Row, here: Row) -> Advice:
     return Advice(*parts[1:] or [f"the ranking {ranking['ranking']}"])
 
 
-def best_rows(datasets: Sequence[DatasetRuns], top: int) -> list[TableRow]:
-    """Among several datasets, the models that have a number on most of them."""
-    plain = [_plain_runs(dataset) for dataset in datasets]
-    names = {model: run.name for runs in plain for model, run in runs.items()}
-    leading, *others = _under_their_fullest_names(plain)
-
-    def place(model: Model) -> tuple[float, str]:
-        return -merit(leading[model].first), names[model]
-
-    models = [model for model, run in leading.items() if run.scores[0] and not run.first["role"]]
-    models.sort(key=lambda model: (-sum(model in runs for runs in others), place(model)))
-    return [
-        _side_by_side(names[model], datasets, [runs.get(model) for runs in (leading, *others)])
-        for model in sorted(models[:top], key=place)
+def best_rows(
+    datasets: Sequence[DatasetRuns], top: int, is_led: bool, every: bool
+) -> list[TableRow]:
+    """The best on the first dataset if the table `is_led` by it, and else those on most of them."""
+    leading, *others = datasets
+    finders = [_finder(dataset) for dataset in others]
+    runs = leading.runs if every else _entrants(leading)
+    runs = [
+        run
+        for run in runs
+        if run.scores[0] and not run.first["role"] and run.first["value"] is not None
     ]
+    runs.sort(key=lambda run: (-merit(run.first), run.name))
+    lines = [[run, *(find(run) for find in finders)] for run in runs[: top if is_led else None]]
+    fullest = sorted(range(len(lines)), key=lambda at: lines[at].count(None))[:top]
+    return [_side_by_side(datasets, lines[at]) for at in sorted(fullest)]
 
 
-def _plain_runs(dataset: DatasetRuns) -> dict[Model, Run]:
-    by_model: dict[Model, list[Run]] = defaultdict(list)
-    for run in dataset.runs:
-        if run.first["value"] is not None:
-            by_model[parse(run.name).model, run.whose].append(run)
-    return {model: dataset.plain_run(runs) for model, runs in by_model.items()}
+def _entrants(dataset: DatasetRuns) -> list[Run]:
+    """Of the runs that a board or a zoo lists for a model, the plain one stands for them all."""
+    alike: dict[object, list[Run]] = defaultdict(list)
+    for run in (run for run in dataset.runs if run.first["value"] is not None):
+        alike[parse(run.name).model, run.whose, run.marks].append(run)
+    entrants = []
+    for runs in alike.values():
+        plain = dataset.plain_run(runs)
+        apart = [run for run in plain.others if run.first["source_kind"] in ("paper", "table")]
+        listed = [run for run in plain.others if run.first["source_kind"] in ("board", "zoo")]
+        entrants += [plain._replace(others=listed), *apart]
+    return entrants
 
 
-def _under_their_fullest_names(datasets: list[dict[Model, Run]]) -> list[dict[Model, Run]]:
-    """ "Gopher" and "Gopher 280B" with one number are one model, under the name that says more.
+def _finder(dataset: DatasetRuns) -> Callable[[Run], Run | None]:
+    """From a run on another dataset to that of the same model, under the same conditions, here."""
+    of_model: dict[tuple[str, str | None], list[Run]] = defaultdict(list)
+    for run in (run for run in dataset.runs if run.first["value"] is not None):
+        for model in _models(run):
+            of_model[model].append(run)
 
-    What its own paper calls a model on one dataset, it calls it on every other.
-    """
-    fuller: dict[Model, Model] = {}
-    distinct: list[dict[Model, Run]] = []
-    for runs in datasets:
-        fullest: dict[str, Model] = {}
-        for model, run in sorted(runs.items(), key=lambda item: _brevity(item[1].name)):
-            if fullest.setdefault(run.first["score_iri"], model) != model and is_own(run.first):
-                fuller[model] = fullest[run.first["score_iri"]]
-        distinct.append({model: runs[model] for model in fullest.values()})
-    for runs in distinct:
-        for model in [model for model in runs if model in fuller and is_own(runs[model].first)]:
-            runs[fuller[model]] = runs.pop(model)
-    return distinct
+    def find(other: Run) -> Run | None:
+        named = [run for model in _models(other) for run in of_model[model]]
+        fitting = [run for run in named if run.marks == other.marks]
+        return dataset.printed_beside(other) or (dataset.plain_run(fitting) if fitting else None)
+
+    return find
 
 
-def _brevity(name: str) -> tuple[int, int]:
-    return -len(parse(name).size), len(name)
+def _models(run: Run) -> list[tuple[str, str | None]]:
+    """What its own paper calls a model on one dataset, it calls it on every other."""
+    own = [settings.name_of(run.first)] if is_own(run.first) else []
+    return [(parse(name).model, run.whose) for name in dict.fromkeys([run.name, *own])]

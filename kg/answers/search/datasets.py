@@ -6,15 +6,16 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from kg.advice import Advice, Pointer, Target, see
+from kg.answers.search.metrics import complement_of
 from kg.errors import NotFoundError
 from kg.graph import Graph
 from kg.identity import mint, name_key, page_iri, unshort
-from kg.lexicon import catalogue
+from kg.lexicon import catalogue, table
 from kg.lexicon.aliases import alias_key
 from kg.lexicon.headings import Reading, read
 from kg.lexicon.phrases import key_of, phrase_key
 from kg.prose import some
-from kg.rows import Row
+from kg.rows import Note, Row, Topic
 
 _NAMED = 6
 
@@ -28,11 +29,15 @@ class RankingChoice(NamedTuple):
 
 
 class MainRanking(NamedTuple):
-    """`board` is the benchmark that leads the ranking, unless only a paper's table does."""
+    """`board` is the benchmark that leads the ranking, unless only a paper's table does.
+
+    It `is_complement` if it is of an error where an accuracy was asked for, or the other way round.
+    """
 
     iri: str
     board: str | None
     notes: list[str]
+    is_complement: bool = False
 
 
 def rankings_named(graph: Graph, text: str) -> tuple[list[Row], RankingChoice]:
@@ -60,6 +65,10 @@ def _choice_in(reading: Reading) -> RankingChoice:
     return RankingChoice(*named)
 
 
+def _either(choice: RankingChoice, implied: RankingChoice) -> RankingChoice:
+    return RankingChoice(*(own or other for own, other in zip(choice, implied, strict=True)))
+
+
 def _of_an_uncatalogued(graph: Graph, text: str) -> tuple[list[Row], RankingChoice]:
     """By an alias that a correction gives it, or by its name before a metric, protocol or split."""
     if aliased := graph.ask("datasets-aliased", spelling=phrase_key(text)):
@@ -79,13 +88,26 @@ def rankings_meant(graph: Graph, text: str) -> Sequence[Row]:
     return _fitting(rows, choice) if rows else []
 
 
-def main_ranking(graph: Graph, text: str, choice: RankingChoice) -> MainRanking | None:
-    """None if the text names no dataset, or names a metric that only a benchmark can tell."""
+def main_ranking(
+    graph: Graph, text: str, choice: RankingChoice, *, converts: bool = False
+) -> MainRanking | None:
+    """None if the text names no dataset, or names a metric that only a benchmark can tell.
+
+    For a caller that `converts`, an accuracy's ranking will do for an error's.
+    """
     rows, implied = rankings_named(graph, text)
-    choice = RankingChoice(*(own or other for own, other in zip(choice, implied, strict=True)))
+    choice = _either(choice, implied)
     if not rows:
         return None
-    candidates = rows
+    candidates, other = rows, complement_of(choice.metric)
+    if converts and other and any(_is_of(row, other) for row in rows):
+        either = [row for row in rows if _is_of(row, other) or _is_of(row, str(choice.metric))]
+        first = _fitting(either, choice._replace(metric=None))[0]
+        if _is_of(first, other) and not complement_among(rows, first):
+            return MainRanking(
+                first["ranking"], None, _note_on_the_others(first, rows, graph), True
+            )
+        choice = choice._replace(protocol=first["protocol"] or "none", split=first["split"])
     if choice.metric and not any(_is_of(row, choice.metric) for row in rows):
         if _has_a_board(graph, rows):
             return None
@@ -94,6 +116,18 @@ def main_ranking(graph: Graph, text: str, choice: RankingChoice) -> MainRanking 
     chosen = _fitting(candidates, choice)[0]
     board = None if chosen["table_of"] else chosen["benchmark_iri"]
     return MainRanking(chosen["ranking"], board, _note_on_the_others(chosen, rows, graph))
+
+
+def complement_among(rankings: Sequence[Row], ranking: Row) -> Row | None:
+    """The ranking of errors that goes with one of accuracies, or the other way round."""
+    other, test = complement_of(ranking["metric"]), itemgetter("split", "protocol", "task")
+    # A name that the catalogue lacks may be that of several datasets.
+    is_known = ranking["dataset"].partition(" / ")[0] in catalogue.datasets()
+    alike = [row for row in rankings if test(row) == test(ranking)]
+    found = [row for row in alike if other and _is_of(row, other)]
+    beside = [row for row in found if row["benchmark_iri"] == ranking["benchmark_iri"]]
+    is_first = next(row for row in alike if row["metric"] == ranking["metric"]) is ranking
+    return next(iter(beside or (found if is_known and is_first else [])), None)
 
 
 def _has_a_board(graph: Graph, rankings: list[Row]) -> bool:
@@ -171,11 +205,19 @@ def _listed(names: Iterable[str]) -> str:
     return some(dict.fromkeys(names), _NAMED)
 
 
+def _is_worth_naming(row: Row) -> bool:
+    """In a list of metrics, a paper's cost or a header that is no known metric is noise."""
+    known = catalogue.metric_named(row["metric"] or "")
+    return not row["table_of"] or bool(known and known.kind != "cost")
+
+
 def _note_on_the_others(chosen: Row, rows: Sequence[Row], graph: Graph) -> list[str]:
     parts: list[str] = []
+    joins = complement_among(rows, chosen)
+    named = [row for row in rows if _is_worth_naming(row) and row is not joins]
     for part, kind in (("protocol", "Protocols"), ("split", "Splits"), ("metric", "Metrics")):
         sizes: Counter[str] = Counter()
-        for row in (row for row in rows if row[part] != chosen[part]):
+        for row in (row for row in named if row[part] != chosen[part]):
             sizes[row[part] or "none"] += row["scores"]
         if sizes:
             names = _listed(name for name, _ in sizes.most_common())
@@ -191,8 +233,38 @@ def _note_on_the_others(chosen: Row, rows: Sequence[Row], graph: Graph) -> list[
     if twins := sum(bool(row["table_of"]) for row in alike):
         doubt = f" {twins} more bear this name, but nothing shows that they are of one dataset."
         parts.append(see(doubt, Target.TEMPLATE, "rankings"))
-    subsets = graph.ask("subsets", whole=mint("concept", phrase_key(chosen["dataset"]), "dataset"))
-    if subsets:
-        parts.append(f" Subsets: {_listed(row['dataset'].partition(' / ')[2] for row in subsets)}.")
+    if subsets := parts_of(graph, chosen["dataset"]):
+        names = _listed(name.removeprefix(f"{chosen['dataset']} / ") for name in subsets)
+        parts.append(Advice(" Parts (", Pointer(Target.OPTION, "parts"), f"): {names}."))
     opening = f"{chosen['dataset']} has other rankings."
-    return [Advice(opening, *parts)] if parts else []
+    return [Note.on(Topic.OTHER_RANKINGS, opening, *parts)] if parts else []
+
+
+def parts_of(graph: Graph, whole: str) -> list[str]:
+    """The names of a dataset's subsets, or of a suite's datasets, that have rankings."""
+    for row in table("parts.tsv"):
+        if phrase_key(whole) in map(phrase_key, (row["name"], *catalogue.listed(row["aliases"]))):
+            opening = (name for name in catalogue.datasets() if name.startswith(f"{row['name']} "))
+            names = catalogue.listed(row["parts"]) or opening
+            return [name for name in names if graph.ask("rankings", key=phrase_key(name))]
+    subsets = graph.ask("subsets", whole=mint("concept", phrase_key(whole), "dataset"))
+    return [row["dataset"] for row in subsets]
+
+
+def parts_meant(graph: Graph, text: str, choice: RankingChoice) -> dict[str, str]:
+    """The ranking of each part of a dataset that has one of the metric, protocol and split."""
+    reading = read(text) if read(text).of("dataset") else read(text.upper())
+    names = parts_of(graph, text)
+    wholes = {mention.term.name for mention in reading.of("dataset") if not mention.term.subset}
+    if not names and len(wholes) == len(reading.of("dataset")) == 1 and not reading.unknown:
+        names, choice = parts_of(graph, min(wholes)), _either(choice, _choice_in(reading))
+    found, refusals = {}, []
+    for name in names:
+        try:
+            chosen = _fitting(graph.ask("rankings", key=phrase_key(name)), choice)[0]
+            found[name] = chosen["ranking"]
+        except NotFoundError as refusal:
+            refusals.append(refusal)
+    if refusals and not found:
+        raise refusals[0]
+    return found

@@ -3,6 +3,7 @@
 from kg.errors import NotFoundError, QueryError
 from kg.graph import Graph
 from kg.identity import name_key
+from kg.lexicon import table
 from kg.lexicon.aliases import alias_key
 from kg.rows import Row
 
@@ -33,3 +34,15 @@ def choose_metric(graph: Graph, benchmark: str, metrics: list[Row], asked: str |
     if found:
         raise QueryError(f'"{asked}" could be any of {names}. Give it in its own letter case.')
     raise NotFoundError(f'This benchmark has no metric "{asked}". Its metrics: {names}.')
+
+
+def complement_of(metric: str | None) -> str | None:
+    """
+    >>> complement_of("Top-1 Accuracy"), complement_of("top-5 error"), complement_of("F1")
+    ('error', 'top-5 accuracy', None)
+    """
+    for row in table("complements.tsv"):
+        for name, other in (("metric", "complement"), ("complement", "metric")):
+            if metric and alias_key("metric", row[name]) == alias_key("metric", metric):
+                return row[other]
+    return None
