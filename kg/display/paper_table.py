@@ -18,7 +18,7 @@ from kg.vocab import ID
 
 _ARROWS = {"higher": " ↑", "lower": " ↓", None: ""}
 # About as many characters as fit across a page in each size of type, and as many lines down it.
-_WIDTH, _SMALL_WIDTH, _HEIGHT = 66, 84, 32
+_WIDTH, _SMALL_WIDTH, _HEIGHT = 62, 78, 32
 # The room that a citation takes, and the least that a column of text is given.
 _CITATION, _NARROWEST = 5, 14
 _SUSPECT = "Where the direction is suspect, no value is marked as the best."
@@ -107,6 +107,8 @@ def _caption(table: BaselineTable) -> str:
     is_suspect = any(metric["is_suspect"] for metric in table.metrics)
     sentences = [f"{table.title}.", "The best values are in bold." if has_best else ""]
     sentences += [_SUSPECT if is_suspect else "", _CHOICE if chose else ""]
+    if any(not line.first[name] for name in table.varying for line in table.lines):
+        sentences.append("A condition is blank where its source's row states none.")
     turned = {score["converted_from"] for line in table.lines for score in line.scores if score}
     sentences += [f"Some values are converted from the {name}." for name in sorted(turned - {None})]
     return " ".join(filter(None, sentences))

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from kg.answers import settings
 from kg.lexicon import table, words
 from kg.lexicon.catalogue import condition_named, listed
-from kg.lexicon.headings import read
+from kg.lexicon.headings import read, sentences_in
 from kg.lexicon.methods import is_backbone, parse
 from kg.lexicon.phrases import Phrases, phrase_key
 from kg.rows import Row
@@ -22,7 +22,10 @@ from kg.rows import Row
 # The conditions that are columns of a ranking.
 CONDITIONS = ("extra_data", "size", "resolution", "ensemble", "backbone")
 _YES = ("yes", "y", "true", "✓", "✔")
-_PARAMETERS = re.compile(r"(?:\d+x)?\d+(?:\.\d+)?[mbt]")
+# "1.5M" in a name is more often its steps than its size.
+_PARAMETERS = re.compile(r"(?:\d+x)?\d+(?:\.\d+)?[bt]|\d{2,}m")
+_PRE_TRAINED = re.compile(r"(?i)pre-?train\w* (?:on|with) (.{,30})")
+_ALTERNATIVE = re.compile(r"(?i)\b(?:or|vs|versus|without|compar\w+|denotes?|indicates?|means)\b")
 # As in "DeiT-B↑384", "ViT-H/14 518", "vit_base_patch16_224" and "ResNet-50 (320px)".
 _RESOLUTION = re.compile(
     r"(?:[↑@] ?|/\d\d[ _-]\(?|patch\d\d_)(\d{3,4})(?![^\W_])|\b(\d{3,4})(?= ?px|²|\^2|[x×]\2\b)"
@@ -41,7 +44,7 @@ class Condition(NamedTuple):
 @cache
 def _by_setting() -> dict[str, Condition]:
     def keys(cell: str) -> frozenset[str]:
-        return frozenset(map(settings.value_key, listed(cell)))
+        return frozenset(map(key_of, listed(cell)))
 
     return {
         phrase_key(name): Condition(
@@ -53,9 +56,10 @@ def _by_setting() -> dict[str, Condition]:
 
 
 @cache
-def _wordings() -> Phrases[tuple[str, str]]:
+def _wordings() -> Phrases[tuple[str, str, str]]:
+    """Each with its condition, the first spelling of its value, and its own."""
     return Phrases(
-        (wording, (row["name"], spellings[0]))
+        (wording, (row["name"], spellings[0], wording))
         for row in table("compared.tsv")
         for spellings in (item.split("=") for item in listed(row["wordings"]))
         for wording in spellings
@@ -74,19 +78,42 @@ def condition_of(setting: str) -> Condition:
     return found or Condition(usual_name)
 
 
+@lru_cache(maxsize=65536)
 def _worded(text: str, dataset: str | None) -> dict[str, str]:
     """A named source of extra data says more than "extra data", and "w/o" undoes either."""
     found: dict[str, str] = {}
     for match in _wordings().found_in(re.sub(r"(?i)\b(?:w/o|without|no|not)\b[^,;()]*", "", text)):
-        name, value = match.meaning
+        name, value, wording = match.meaning
         if value != dataset and found.get(name, "yes") == "yes":
-            found[name] = value
+            found[name] = wording if name == "extra_data" and value != "yes" else value
     return found
+
+
+@lru_cache(maxsize=65536)
+def key_of(value: str | None) -> str:
+    """
+    >>> key_of("IN-22K") == key_of("ImageNet-21k"), key_of("224×224") == key_of("224")
+    (True, True)
+    """
+    meant = [first for _, first, _ in _wordings().of(value or "")]
+    text = settings.value_key(meant[0] if meant else value or "")
+    return phrase_key(text) or text
+
+
+@lru_cache(maxsize=4096)
+def extra_data_in(caption: str, dataset: str | None) -> str | None:
+    """That of a whole table: its caption opens with it, and with no alternative."""
+    opening = sentences_in(caption)[0]
+    named = {found.meaning[1] for found in _wordings().found_in(opening)}
+    stated = _PRE_TRAINED.search(opening)
+    if not stated or len(named) != 1 or _ALTERNATIVE.search(opening):
+        return None
+    return _worded(stated[1], dataset).get("extra_data")
 
 
 def _value(condition: Condition, text: str, dataset: str | None) -> str | None:
     key = settings.value_key(text)
-    if settings.is_nothing(text) or key in condition.never:
+    if settings.is_nothing(text) or key_of(text) in condition.never:
         return None
     if condition.kind != "column":
         return text
@@ -94,13 +121,13 @@ def _value(condition: Condition, text: str, dataset: str | None) -> str | None:
         return "yes"
     if condition.name == "extra_data":
         is_its_own = read(text).names("dataset") == [dataset] and not read(text).unknown
-        return None if is_its_own else _worded(text, dataset).get(condition.name, text)
+        return None if is_its_own else text
     return key if condition.name == "resolution" else text
 
 
 @lru_cache(maxsize=65536)
 def _in_name(method: str, dataset: str | None) -> dict[str, str]:
-    name, found = parse(method), _worded(method, dataset)
+    name, found = parse(method), dict(_worded(method, dataset))
     counts = [word.upper().replace("X", "x") for word in name.size if _PARAMETERS.fullmatch(word)]
     if sizes := counts or [word for word in name.size if word in words("size")]:
         found["size"] = sizes[0]
@@ -115,17 +142,12 @@ def _in_name(method: str, dataset: str | None) -> dict[str, str]:
     return found
 
 
-def in_name(row: Row) -> Mapping[str, str]:
-    """What a reader learns from the model's name alone."""
-    return _in_name(row["model"], row["dataset"])
-
-
 @lru_cache(maxsize=65536)
 def _in_settings(
     configuration: str | None, header: str | None, dataset: str | None
 ) -> dict[str, str]:
     stated: dict[str, str] = {}
-    worded = _worded(header or "", dataset)
+    worded = dict(_worded(header or "", dataset))
     for setting, text in settings.recorded(configuration).items():
         condition = condition_of(setting)
         if value := _value(condition, text, dataset):
@@ -148,7 +170,7 @@ def is_marked(name: str, value: str) -> bool:
     """Whether a row that had this condition would say so, as that of an ensemble does."""
     condition = condition_of(name)
     is_told = condition.kind in ("column", "apart") and name != "size"
-    return is_told and settings.value_key(value) not in condition.usual
+    return is_told and key_of(value) not in condition.usual
 
 
 def matches(row: Row, setting: str, wanted: str) -> bool:
@@ -162,19 +184,26 @@ def matches(row: Row, setting: str, wanted: str) -> bool:
     value = _value(condition, wanted, row["dataset"])
     if not value or not own:
         return value == own
-    return value == "yes" or phrase_key(value) == phrase_key(own)
+    # JFT stands for JFT-300M too, and ResNet for ResNet-50.
+    is_its_start = value.isalpha() and own.casefold().startswith(f"{value.casefold()}-")
+    return value == "yes" or key_of(value) == key_of(own) or is_its_start
 
 
 def varying(rows: Sequence[Row]) -> list[str]:
     """The conditions in which the rows differ."""
-    return [name for name in CONDITIONS if len({phrase_key(row[name] or "") for row in rows}) > 1]
+    return [name for name in CONDITIONS if len({key_of(row[name]) for row in rows}) > 1]
 
 
 def worth_printing(rows: Sequence[Row]) -> Iterator[str]:
     """Those that differ, less any that the rows' names already give."""
     for name in varying(rows):
-        if any(row[name] and row[name] != in_name(row).get(name) for row in rows):
+        if any(row[name] and not _is_in_the_name(row, name) for row in rows):
             yield name
+
+
+def _is_in_the_name(row: Row, name: str) -> bool:
+    is_parsed = key_of(_in_name(row["model"], row["dataset"]).get(name)) == key_of(row[name])
+    return is_parsed or (name == "backbone" and row[name] in row["model"])
 
 
 def beyond_the_columns(row: Row) -> dict[str, str]:

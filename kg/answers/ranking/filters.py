@@ -8,7 +8,6 @@ from kg.answers import settings
 from kg.answers.ranking import conditions
 from kg.answers.ranking.conditions import condition_of
 from kg.lexicon.catalogue import condition_named
-from kg.lexicon.phrases import phrase_key
 from kg.rows import Row, Rows
 
 _SETTINGS_SHOWN = 6
@@ -48,7 +47,7 @@ def filters_of(rows: Rows, sources: list[Row], is_a_table: bool) -> Filters:
 
 
 def _choices(rows: Rows, condition: str) -> list[FilterChoice]:
-    values = {phrase_key(row[condition]): row[condition] for row in rows if row[condition]}
+    values = {conditions.key_of(row[condition]): row[condition] for row in rows if row[condition]}
     return [
         FilterChoice(value, "not stated" if value == "no" else value, count)
         for value in ["no", *sorted(values.values())[:_VALUES_SHOWN]]

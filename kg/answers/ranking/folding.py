@@ -1,29 +1,41 @@
 """One row for a model under one set of conditions, with its other reports beside it."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from math import isclose
+from collections.abc import Iterator, Sequence
+from heapq import nlargest
+from math import inf, isclose
 
 from kg.answers import settings
-from kg.answers.ranking.conditions import CONDITIONS, condition_of, is_marked, stated_by
+from kg.answers.ranking.conditions import (
+    CONDITIONS,
+    condition_of,
+    extra_data_in,
+    is_marked,
+    key_of,
+    stated_by,
+)
 from kg.answers.ranking.progress import merit
 from kg.document.precision import agree
 from kg.lexicon import words
 from kg.lexicon.methods import is_everyday, parse, points_nowhere
-from kg.lexicon.phrases import phrase_key
 from kg.lexicon.trust import is_own, is_published, trust_in
-from kg.rows import Row, grouped
+from kg.rows import Row
 
 # A paper's own labels, which mean nothing beside another table's.
 _LABELS = ("section", "note", "variant", "protocol")
 # "Chinchilla" is "Chinchilla 70B" if their numbers are this near, and no other size is listed.
 _NEAR = 0.01
+# A remark after a number, such as a running time.
+_REMARK = re.compile(r"(?<=\d) ?\(\d[\d.]* ?[a-z]{1,4}\)$")
 
 
 def same_number(a: Row, b: Row) -> bool:
     """A rounding of a number is no other number."""
     if a["scaled_value"] == b["scaled_value"]:
         return a["value"] is not None
+    if None in (a["value"], b["value"]) or abs(a["scaled_value"] - b["scaled_value"]) > 0.5:
+        return False
     return agree(text_of(a), text_of(b))
 
 
@@ -31,23 +43,22 @@ def text_of(row: Row) -> str:
     """A value as it is ranked, with the digits that its source gives."""
     if row["converted_from"]:
         spread = f" ± {row['spread']:g}" if row["spread"] else ""
-        digits = len(row["value_text"].partition(".")[2].split(" ")[0].rstrip("%"))
-        is_plain = row["scaled_value"] == row["value"] and digits < 10
-        return (
-            f"{row['scaled_value']:.{digits if is_plain else 4}{'f' if is_plain else 'g'}}{spread}"
-        )
+        decimals = re.search(r"\.(\d+)", row["value_text"])
+        as_printed = f"{row['scaled_value']:.{len(decimals[1]) if decimals else 0}f}"
+        is_exact = float(as_printed) == row["scaled_value"] == row["value"]
+        return as_printed + spread if is_exact else f"{row['scaled_value']:g}"
     if row["scaled_value"] != row["value"]:
         return f"{row['scaled_value']:.4g}"
     # Some sources write the per cent sign and some do not.
-    return str(row["value_text"]).replace("%", "").strip()
+    return _REMARK.sub("", row["value_text"].replace("%", "").strip())
 
 
-def _printings(rows: Sequence[Row]) -> Iterable[list[Row]]:
+def _printings(rows: Sequence[Row]) -> list[list[Row]]:
     """Each number with those that repeat it, the first printing first."""
     found = defaultdict(list)
     for row in sorted(rows, key=lambda row: bool(row["repeats_iri"])):
         found[row["repeats_iri"] or row["score_iri"]].append(row)
-    return found.values()
+    return list(found.values())
 
 
 def _fullest_name(rows: Sequence[Row]) -> str:
@@ -58,20 +69,29 @@ def _fullest_name(rows: Sequence[Row]) -> str:
         parse(other).model: other
         for other in others
         if parse(other).size and parse(other).additions == first.additions
+        # "RoBERTa-500K" gives its steps.
+        if not parse(other).size[-1].endswith("0k")
     }
     return min(sized.values()) if len(sized) == 1 and not first.size else name
 
 
 def describe(rows: Sequence[Row]) -> None:
     """Fill in each row's model and conditions. What one printing of a number says holds for all."""
+    telling = {row["benchmark_iri"] for row in rows if "extra_data" in stated_by(row)}
     for same in _printings(rows):
         stated = [stated_by(row) for row in same]
+        for row, own in zip(same, stated, strict=True):
+            # A caption speaks for all of its table's rows only where none speaks for itself.
+            if row["caption"] and row["benchmark_iri"] not in telling:
+                data = extra_data_in(row["caption"], row["dataset"])
+                own.update({"extra_data": data} if data else {})
         pooled = {name: value for found in reversed(stated) for name, value in found.items()}
         papers = {row["reporting_paper"] for row in same[1:] if is_published(row)}
         for row, own in zip(same, stated, strict=True):
             row.update({name: own.get(name, pooled.get(name)) for name in CONDITIONS})
-            row.update(model=settings.name_of(row), repeated_by=0)
-            row.update(also_in=None, other_values=None)
+            row["stated"] = _compared(row, own | {n: row[n] for n in CONDITIONS if row[n]})
+            row.update(model=settings.name_of(row), repeated_by=0, rank=None)
+            row.update(also_in=None, other_values=None, conditions=settings.conditions_of(row))
         same[0]["model"] = _fullest_name(same)
         same[0]["repeated_by"] = len(papers - {same[0]["reporting_paper"]})
 
@@ -83,8 +103,7 @@ def preference(row: Row) -> tuple[object, ...]:
 
 def folded(rows: Sequence[Row]) -> list[tuple[Row, list[Row]]]:
     """Each row to show, with its other reports. The rows have been through `describe`."""
-    numbers = list(_printings(rows))
-    # A number may be its own paper's though another printed it first, or be filtered apart.
+    numbers = _printings(rows)
     numbers.sort(key=lambda same: (*preference(same[0]), -merit(same[0])))
     entries = []
     for of_a_model in _by_model(numbers):
@@ -97,7 +116,37 @@ def folded(rows: Sequence[Row]) -> list[tuple[Row, list[Row]]]:
             else:
                 found.append(same)
         entries += found
-    return [(_with_its_reports(entry), entry[1:]) for entry in entries]
+    return [(_with_its_reports(entry), entry[1:]) for entry in _under_one_name(entries)]
+
+
+def _under_one_name(entries: list[list[Row]]) -> Iterator[list[Row]]:
+    """Papers may call one result by unlike names, as "UperNet (Swin-L)" and "Swin-L" are."""
+    entries.sort(key=lambda entry: preference(entry[0]))
+    near: dict[int | None, list[list[Row]]] = defaultdict(list)
+    for entry in entries:
+        row = entry[0]
+        is_quoted = row["source_kind"] == "paper" and row["value"] is not None
+        kept = near[round(row["scaled_value"]) if is_quoted else None]
+        twins = (other for other in kept if _is_one_result(row, other[0])) if is_quoted else ()
+        if twin := next((other for other in twins if not _have_rows_apart(entry, other)), None):
+            twin += entry
+        else:
+            kept.append(entry)
+    return (entry for kept in near.values() for entry in kept)
+
+
+def _is_its_backbone(row: Row, other: Row) -> bool:
+    return bool(row["backbone"]) and parse(row["backbone"]).model == parse(other["model"]).model
+
+
+def _is_one_result(a: Row, b: Row) -> bool:
+    """They have one number and one origin, or one is named after the other's backbone."""
+    if a["reporting_paper"] == b["reporting_paper"] or a["role"] != b["role"]:
+        return False
+    is_its_backbone = _is_its_backbone(a, b) or _is_its_backbone(b, a)
+    is_quoted = a["origin_paper"] and a["origin_paper"] == b["origin_paper"]
+    is_its_like = is_quoted and parse(a["model"]).has_the_size_of(parse(b["model"]))
+    return bool(is_its_backbone or is_its_like) and same_number(a, b)
 
 
 def _with_its_reports(entry: list[Row]) -> Row:
@@ -107,13 +156,12 @@ def _with_its_reports(entry: list[Row]) -> Row:
     repeats = [row for row in others if same_number(row, shown)]
     rivals = sorted((row for row in others if not same_number(row, shown)), key=merit, reverse=True)
     papers = {row["reporting_paper"] for row in repeats if is_published(row)}
+    # A row that is named after its backbone needs none from another paper's name for it.
+    alike = [shown, *(row for row in repeats if not _is_its_backbone(row, shown))]
     model = _fullest_name(entry) if not parse(shown["model"]).size else shown["model"]
     return (
         shown
-        | {
-            name: next((row[name] for row in (shown, *repeats) if row[name]), None)
-            for name in CONDITIONS
-        }
+        | {name: next((row[name] for row in alike if row[name]), None) for name in CONDITIONS}
         | {
             "model": model,
             "size": next((row["size"] for row in entry if row["size"]), None),
@@ -134,9 +182,10 @@ def _by_model(numbers: Sequence[list[Row]]) -> Iterator[list[list[Row]]]:
         families[name.lineage, name.additions, weights, same[0]["role"]].append(same)
     for family in families.values():
         origins = {same[0]["origin_paper"] for same in family} - {None}
+        sized = [same[0] for same in family if parse(same[0]["model"]).size]
         models = defaultdict(list)
         for same in family:
-            models[_size_among(same[0], family), _whose(same[0], origins)].append(same)
+            models[_size_among(same[0], sized), _whose(same[0], origins)].append(same)
         yield from models.values()
 
 
@@ -147,10 +196,10 @@ def _whose(row: Row, origins: set[str]) -> str | None:
     return min(origins) if len(origins) == 1 else row["origin_paper"]
 
 
-def _size_among(row: Row, family: Sequence[list[Row]]) -> tuple[str, ...]:
+def _size_among(row: Row, sized: Sequence[Row]) -> tuple[str, ...]:
+    """A name with no size takes that of the family's row which has its number."""
     if (size := parse(row["model"]).size) or row["value"] is None:
         return size
-    sized = [same[0] for same in family if parse(same[0]["model"]).size]
     is_alone = len({parse(other["model"]).size for other in sized}) == 1
     twins = {
         parse(other["model"]).size
@@ -166,32 +215,48 @@ def _belongs(same: list[Row], entry: list[Row]) -> bool:
     row, shown = same[0], entry[0]
     if row["value"] is None or shown["value"] is None:
         return False
-    tables = grouped(entry, "benchmark_iri")
-    if any(_are_listed_apart(new, old) for new in same for old in tables[new["benchmark_iri"]]):
-        return False
-    ours, theirs = _conditions(row), _conditions(shown)
+    ours, theirs = row["stated"], shown["stated"]
     if any(ours[name] != theirs[name] for name in ours.keys() & theirs.keys() - {*_LABELS}):
         return False
-    unshared = (ours | theirs).keys() - (ours.keys() & theirs.keys())
-    stated = stated_by(row) | stated_by(shown)
-    marked = (
-        is_marked(name, row.get(name) or shown.get(name) or stated[name]) for name in unshared
-    )
-    return same_number(row, shown) or not any(marked)
+    unshared = ((name, (ours | theirs)[name]) for name in ours.keys() ^ theirs.keys())
+    is_alike = not any(is_marked(*condition) for condition in unshared) or same_number(row, shown)
+    return is_alike and not _have_rows_apart(same, entry)
+
+
+def _have_rows_apart(ours: Sequence[Row], theirs: Sequence[Row]) -> bool:
+    pairs = ((a, b) for a in ours for b in theirs if a["benchmark_iri"] == b["benchmark_iri"])
+    return any(_are_listed_apart(a, b) for a, b in pairs)
 
 
 def _are_listed_apart(a: Row, b: Row) -> bool:
     """Whether one table means two rows as two. A board's keepers have chosen its rows."""
     if a["source_kind"] == "paper":
-        return a["method"] != b["method"] or _conditions(a) != _conditions(b)
+        return bool(a["method"] != b["method"] or a["stated"] != b["stated"])
     return bool(a["source_kind"] != "table" or a["reporting_paper"] == b["reporting_paper"])
 
 
-def _conditions(row: Row) -> dict[str, str]:
+def _compared(row: Row, stated: dict[str, str]) -> dict[str, str]:
     """In a paper, another batch size or seed is another try under the same conditions."""
-    stated = stated_by(row) | {name: row[name] for name in CONDITIONS if row[name]}
     return {
-        name: phrase_key(settings.value_key(value)) or value
+        name: key_of(value)
         for name, value in stated.items()
         if row["source_kind"] != "paper" or condition_of(name).kind != "tuning"
     }
+
+
+def _kin(row: Row) -> set[str]:
+    """Marks of which two rows of one model have at least one in common. They need no parsing."""
+    letters = "".join(filter(str.isalpha, settings.name_of(row)))[:3].casefold()
+    return {letters, row["origin_paper"], row["repeats_iri"] or row["score_iri"]} - {None}
+
+
+def leading(rows: Sequence[Row], count: int) -> tuple[list[Row], float]:
+    """The best so many numbers with all that may fold with them, and the merit of the last.
+
+    The top of a long ranking needs no more than these.
+    """
+    best = nlargest(count, (row for row in rows if row["value"] is not None), key=merit)
+    if len(best) < count:
+        return list(rows), -inf
+    marks = set().union(*map(_kin, best))
+    return [row for row in rows if not marks.isdisjoint(_kin(row))], merit(best[-1])

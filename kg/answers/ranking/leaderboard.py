@@ -7,23 +7,20 @@ from typing import NamedTuple
 from kg.advice import Advice, Pointer, Target, see
 from kg.answers import settings
 from kg.answers.ranking import conditions, folding
-from kg.answers.ranking.complements import converted, out_of_reach
 from kg.answers.ranking.left_out import left_out, notes_on_left_out
 from kg.answers.ranking.notes import caveats, doubts, joined
 from kg.answers.ranking.progress import merit
+from kg.answers.ranking.scores import Scores
 from kg.answers.search import datasets
 from kg.answers.search.benchmarks import benchmark_named
 from kg.answers.search.datasets import RankingChoice
-from kg.answers.search.metrics import choose_metric, complement_of, metrics_of
-from kg.answers.search.sources import sources_named
+from kg.answers.search.metrics import choose_metric, metrics_of
 from kg.answers.search.subgraphs import is_ranking
 from kg.errors import NotFoundError, QueryError
 from kg.graph import Graph
-from kg.lexicon.phrases import phrase_key
 from kg.lexicon.trust import is_published
 from kg.prose import counted
-from kg.rows import Note, Row, Rows, Topic, only, place
-from kg.vocab import KG
+from kg.rows import Note, Row, Rows, Topic, only
 
 COLUMNS = (
     "rank method value unit direction direction_basis role configuration reporting_paper result_id "
@@ -34,20 +31,9 @@ COLUMNS = (
     "score_iri repeats_iri task source_iri condition page model other_values converted_from "
     "extra_data size resolution ensemble backbone source_kind measured"
 ).split()
-# The columns that come from the ranking itself, with their terms.
-_SHARED = {
-    "board": "rankingName",
-    "board_metric": "metricName",
-    "direction": "better",
-    "direction_basis": "betterBasis",
-    "dataset": "datasetName",
-    "split": "split",
-    "protocol": "protocolName",
-    "task": "taskName",
-    "measured": "measuredName",
-}
-_OPPOSITE = {"higher": "lower", "lower": "higher"}
 _TOP_OF_A_PART = 3
+# Of a long ranking, only a few times as many numbers are folded as there are rows to show.
+_LONG, _FIRST_TRIED = 500, 4
 
 
 class Selection(NamedTuple):
@@ -102,17 +88,15 @@ def ranking_named(
     shots = None if choice.protocol else settings.protocol_in(selection.where)
     if shots and any(row["protocol"] == shots for row in datasets.rankings_named(graph, text)[0]):
         choice = choice._replace(protocol=shots)
-    if not selection.parts and (
-        main := datasets.main_ranking(graph, text, choice, converts=selection.once)
-    ):
-        rows = _ranking(graph, main.iri, None, selection, main.is_complement)
-        rows.notes += main.notes * (not selection.left_out)
-        return rows
-    if selection.parts or not datasets.rankings_named(graph, text)[0]:
+    if selection.parts or datasets.answers_with_parts(graph, text, choice):
         if parts := datasets.parts_meant(graph, text, choice):
             return _of_parts(graph, text, parts, selection)
         if selection.parts:
             raise NotFoundError(f'"{text}" has no parts that are ranked.')
+    if main := datasets.main_ranking(graph, text, choice, converts=selection.once):
+        rows = _ranking(graph, main.iri, None, selection, main.is_complement)
+        rows.notes += main.notes * (not selection.left_out)
+        return rows
     iri = benchmark_named(graph, text)
     if choice.protocol or choice.split:
         iri = datasets.ranking_beside(graph, iri, choice)
@@ -147,25 +131,34 @@ def leaderboard(
     if not metrics and metric is None:
         return Leaderboard(notes=["This benchmark has no metric, so nothing is ranked."])
     chosen = choose_metric(graph, benchmark, metrics, metric)
-    parts = [row for row in metrics if row["board_metric_iri"] == chosen["board_metric_iri"]]
-    parts = [chosen] if selection.as_recorded or chosen["scores"] else parts
-    if not (scored := next((part for part in parts if part["scores"]), None)):
+    if not (opened := rankings_opened(graph, metrics, chosen, selection)):
         declared = graph.ask("metrics", benchmark=chosen["benchmark_iri"])
         url = next(row["url"] for row in declared if row["metric_iri"] == chosen["metric_iri"])
         note = f"{chosen['metric']} is declared, but no source gives values for it."
         return Leaderboard(notes=[f"{note} They are at {url}" if url else note])
-    # A column's rows may be of several protocols. A filter on the shots picks its own.
-    shots = settings.protocol_in(selection.where)
-    first, *others = sorted(
-        graph.ask("rankings-with", recorded=scored["metric_iri"]),
-        key=lambda row: (bool(shots) and row["protocol"] != shots, row["standing"] or inf),
-    )
-    recorded = scored["metric_iri"] if selection.as_recorded else None
+    first, *others = opened
+    recorded = chosen["metric_iri"] if selection.as_recorded else None
     rows = _ranking(graph, first["ranking"], recorded, selection)
     protocols = ", ".join(sorted({row["protocol"] or "none" for row in others if row["standing"]}))
     if protocols and not recorded:
         rows.notes.append(f"Other rows of this column are ranked under the protocol {protocols}.")
     return rows
+
+
+def rankings_opened(
+    graph: Graph, metrics: Sequence[Row], chosen: Row, selection: Selection
+) -> list[Row]:
+    """The rankings that a benchmark's chosen metric has scores on, the one to show first."""
+    parts = [row for row in metrics if row["board_metric_iri"] == chosen["board_metric_iri"]]
+    parts = [chosen] if selection.as_recorded or chosen["scores"] else parts
+    if not (scored := next((part for part in parts if part["scores"]), None)):
+        return []
+    # A column's rows may be of several protocols. A filter on the shots picks its own.
+    shots = settings.protocol_in(selection.where)
+    return sorted(
+        graph.ask("rankings-with", recorded=scored["metric_iri"]),
+        key=lambda row: (bool(shots) and row["protocol"] != shots, row["standing"] or inf),
+    )
 
 
 def _ranking(
@@ -175,53 +168,34 @@ def _ranking(
 
     If `turned`, the answer is in the complement of the ranking's metric.
     """
-    shared = _shared_columns(graph, ranking)
-    members, scores = _scores(graph, ranking, shared, recorded, selection)
-    metrics = {row["metric_iri"] for row in members}
-    doubted: list[Row] = []
+    found = Scores(graph, ranking, recorded, selection.ablations, selection.sources)
     if turned:
-        name, better = complement_of(shared["measured"]), _OPPOSITE.get(shared["direction"])
-        asked = {"board_metric": name, "measured": name, "direction": better}
-        scores = [row | asked for row in converted(scores, shared["measured"], [])]
-        if not scores:
-            raise QueryError(f"Nothing shows the scale of {shared['measured']}, to give {name}.")
-        shared |= asked
-    elif selection.once and not recorded and (other := _complement(graph, ranking, shared)):
-        about = _shared_columns(graph, other["ranking"])
-        theirs = _scores(graph, other["ranking"], about, None, selection)[1]
-        ours = shared | {"ranking": ranking}
-        theirs = converted(theirs, other["metric"], scores)
-        doubted = out_of_reach(theirs, scores)
-        scores += [row | ours for row in theirs if row not in doubted]
-    folding.describe(scores)
-    scores, notes = _filtered(scores, settings.beyond_protocol(selection.where, shared["protocol"]))
+        found.turn()
+    elif selection.once and not recorded:
+        found.add_the_complement()
+    shared, members, scores = found.shared, found.members, found.rows
+    metrics, notes = {row["metric_iri"] for row in members}, list[str]()
+    if where := settings.beyond_protocol(selection.where, shared["protocol"]):
+        folding.describe(scores)
+        scores, notes = _filtered(scores, where)
     scores = [row for row in scores if _is_selected(row, selection)]
     is_folded = selection.once and not (selection.all or recorded)
-    entries = folding.folded(scores) if is_folded else [(row, []) for row in scores]
-    places = {row["score_iri"]: at for at, row in enumerate(scores)}
-    ranked = _in_order(
-        sorted((row for row, _ in entries), key=lambda row: places[row["score_iri"]])
-    )
-    missing = left_out(graph, ranked) if selection.once and not recorded else []
+    top = None if selection.left_out else selection.top
+    ranked, reports = _ranked(scores, top, is_folded, is_described=bool(where))
+    missing = left_out(graph, ranked, found.rows) if selection.once and not recorded else []
     if selection.left_out:
         return _left_out(missing[: selection.top], shared)
-    rows = Leaderboard([only(row, COLUMNS) for row in ranked[: selection.top]])
-    rows.numbers, shown = len(scores), {row["score_iri"] for row in rows}
-    for row, others in entries:
-        if row["score_iri"] in shown:
-            rows.reports[row["score_iri"]] = [only(other, COLUMNS) for other in others]
+    rows = Leaderboard([only(row, COLUMNS) for row in ranked[:top]])
+    rows.numbers = len(scores)
+    for score in (row["score_iri"] for row in rows):
+        rows.reports[score] = [only(other, COLUMNS) for other in reports.get(score, ())]
     if not rows and not notes:
         notes.append("No row of this ranking passes the filter.")
     boards = sorted({row["benchmark_iri"] for row in members if not row["table_of"]})
     if empty := sum(graph.ask("valueless", benchmark=iri)[0]["results"] for iri in boards):
         notes.append(f"Results with no value at all are left out ({empty} here).")
     notes += [*joined(members), *caveats(shared, rows, bool(selection.where))]
-    if doubted:
-        row = doubted[0]
-        text = f"Values of {row['converted_from']} that are too good to be of this test are not "
-        text += f"converted ({len(doubted)}, such as {row['value_text']} at {place(row)})."
-        notes.append(Note.on(Topic.LEFT_OUT, text))
-    notes += [*notes_on_left_out(missing), *doubts(graph, ranking, metrics)]
+    notes += [*found.notes, *notes_on_left_out(missing), *doubts(graph, ranking, metrics)]
     for row in (
         row for iri in boards for row in graph.ask("audit/partial-coverage", benchmark=iri)
     ):
@@ -229,6 +203,25 @@ def _ranking(
             notes.append(Note.on(Topic.DOUBT, f"Coverage is partial: {row['message']}"))
     rows.notes = notes
     return rows
+
+
+def _ranked(
+    scores: list[Row], top: int | None, is_folded: bool, is_described: bool
+) -> tuple[list[Row], dict[str, list[Row]]]:
+    """At least the `top` rows in order, and each one's other reports."""
+    count = _FIRST_TRIED * top if top and len(scores) > _LONG else len(scores) + 1
+    while True:
+        tried, least = folding.leading(scores, count)
+        if not is_described:
+            folding.describe(tried)
+        entries = folding.folded(tried) if is_folded else [(row, []) for row in tried]
+        places = {row["score_iri"]: at for at, row in enumerate(tried)}
+        rows = sorted((row for row, _ in entries), key=lambda row: places[row["score_iri"]])
+        if least == -inf or sum(competes(row) and merit(row) >= least for row in rows) >= (
+            top or 0
+        ):
+            return _in_order(rows), {row["score_iri"]: others for row, others in entries}
+        count *= _FIRST_TRIED
 
 
 def _left_out(missing: Sequence[Row], shared: Row) -> Leaderboard:
@@ -246,68 +239,10 @@ def _left_out(missing: Sequence[Row], shared: Row) -> Leaderboard:
     return rows
 
 
-def _complement(graph: Graph, ranking: str, shared: Row) -> Row | None:
-    if not shared["dataset"] or not complement_of(shared["measured"]):
-        return None
-    rankings = graph.ask("rankings", key=phrase_key(shared["dataset"]))
-    own = next((row for row in rankings if row["ranking"] == ranking), None)
-    return datasets.complement_among(rankings, own) if own else None
-
-
-def _shared_columns(graph: Graph, ranking: str) -> Row:
-    if not (
-        values := {row["property"]: row["value"] for row in graph.ask("describe", node=ranking)}
-    ):
-        raise NotFoundError(see(f"No ranking has the IRI {ranking}.", Target.TEMPLATE, "rankings"))
-    return {column: values.get(KG + term) for column, term in _SHARED.items()}
-
-
-def _scores(
-    graph: Graph, ranking: str, shared: Row, recorded: str | None, selection: Selection
-) -> tuple[list[Row], list[Row]]:
-    """The recorded metrics that stand on a ranking, and their scores."""
-
-    def linked_by(term: str, iri: str) -> list[Row]:
-        return graph.ask_often("ranked", by=KG + term, of=iri)
-
-    every = graph.ask("ranking-members", ranking=ranking)
-    members = {row["metric_iri"]: row for row in every if recorded in (None, row["metric_iri"])}
-    scores = linked_by("metric", recorded) if recorded else linked_by("ranking", ranking)
-    if selection.ablations and not recorded:
-        scores += linked_by("ablationOf", ranking)
-    if selection.sources:
-        scores = _from_sources(graph, scores, set(members), selection.sources)
-    for row in scores:
-        row.update(shared, rank=None, converted_from=None, conditions=settings.conditions_of(row))
-        row["source_kind"] = _source_kind(row, members.get(row["metric_iri"]))
-    return list(members.values()), scores
-
-
-def _source_kind(row: Row, member: Row | None) -> str:
-    """A "board" is SOTA2's or the archive's, and a "table" a user's. An ablation has no member."""
-    if not member or member["table_of"]:
-        return "paper"
-    if row["attribution"] == "zoo":
-        return "zoo"
-    return "table" if row["attribution"] == "stated" and not member["is_on_a_page"] else "board"
-
-
 def _is_selected(row: Row, selection: Selection) -> bool:
     if selection.published and not is_published(row):
         return False
     return selection.references or row["role"] in (None, "ablation")
-
-
-def _from_sources(
-    graph: Graph, rows: list[Row], metrics: set[str], names: Sequence[str]
-) -> list[Row]:
-    places = {
-        found["score_iri"]: found
-        for source in sorted(sources_named(graph, names))
-        for metric in metrics
-        for found in graph.ask("scores-from", recorded=metric, source=source)
-    }
-    return [row | places[row["score_iri"]] for row in rows if row["score_iri"] in places]
 
 
 def competes(row: Row) -> bool:

@@ -1,5 +1,6 @@
 """A dataset's numbers that stand in no ranking, and where each would stand on one."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from statistics import median
 
@@ -10,16 +11,25 @@ from kg.answers.ranking.progress import merit
 from kg.answers.search.metrics import complement_of
 from kg.graph import Graph
 from kg.lexicon.aliases import alias_key
+from kg.lexicon.catalogue import metric_named
 from kg.lexicon.directions import is_cost
 from kg.prose import counted
 from kg.rows import Note, Row, Topic, grouped
 
 NONE_LEADS = "None would lead."
+_SET_ASIDE = "A correction leaves it out."
+# Among enough values, one that is this many times better than the best is of something else.
+_ENOUGH_TO_TELL, _FURTHEST = 10, 3
+# A column of no known metric may be of the ranking's if it lies this near to its values.
+_MARGIN = 0.15
 _BLANK = dict.fromkeys(("converted_from", "would_rank")) | {"would_lead": False}
 
 
-def left_out(graph: Graph, ranked: Sequence[Row]) -> list[Row]:
-    """`ranked` are all the rows of a ranking. Those that would stand highest on it come first."""
+def left_out(graph: Graph, ranked: Sequence[Row], scores: Sequence[Row]) -> list[Row]:
+    """Those that would stand highest among the `ranked` rows come first, and ablations after them.
+
+    `scores` are all the ranking's numbers, which show what a value of it may be.
+    """
     if not ranked or not ranked[0]["dataset"]:
         return []
     every = graph.ask("left-out", dataset=ranked[0]["dataset"])
@@ -30,19 +40,42 @@ def left_out(graph: Graph, ranked: Sequence[Row]) -> list[Row]:
         and row["unplaced"] != ranked[0]["ranking"]
         and row["role"] != "reference"
     ]
-    rivals = [row for row in ranked if row["rank"]]
-    for column in grouped(rows, "unplaced").values() if rivals else ():
-        values = {row["score_iri"]: merit(row) for row in _as_ranked(column, rivals)}
-        for row in (row for row in column if row["score_iri"] in values):
-            value = values[row["score_iri"]]
-            row["would_rank"] = 1 + sum(merit(rival) > value for rival in rivals)
-            row["would_lead"] = value > merit(rivals[0])
-            row["merit"] = value
-    rows.sort(key=lambda row: (not row["would_rank"], -row.pop("merit", 0)))
-    return rows
+    rivals = sorted(merit(row) for row in ranked if row["rank"])
+    usual = [row for row in scores if row["value"] is not None and not row["role"]]
+    values = sorted(row["scaled_value"] for row in usual)
+    merits: dict[str, float] = {}
+    doubtful = (row for row in rows if row["measure_reason"] != _SET_ASIDE and rivals and usual)
+    for column in grouped(doubtful, "unplaced").values():
+        placed = _as_ranked(column, usual, values)
+        if all(_is_within_reach(row, usual[0], values) for row in placed):
+            merits |= {row["score_iri"]: merit(row) for row in placed}
+    for row in (row for row in rows if row["score_iri"] in merits):
+        row["would_rank"] = 1 + len(rivals) - bisect_right(rivals, merits[row["score_iri"]])
+        row["would_lead"] = merits[row["score_iri"]] > rivals[-1]
+
+    def standing(row: Row) -> tuple[object, ...]:
+        is_ablation, better = row["role"] == "ablation", -merits.get(row["score_iri"], 0)
+        return not row["would_lead"], not row["would_rank"], is_ablation, better
+
+    return sorted(rows, key=standing)
 
 
-def _as_ranked(column: Sequence[Row], rivals: Sequence[Row]) -> list[Row]:
+def _is_within_reach(row: Row, ranked: Row, values: Sequence[float]) -> bool:
+    """A total over tasks, or a count in the next column, is no candidate for the lead."""
+    known, value = metric_named(ranked["measured"] or ""), row["scaled_value"]
+    is_share, is_lower = known and known.kind == "share", ranked["direction"] == "lower"
+    if is_share and not 0 <= value <= 100:
+        return False
+    is_as_printed = row["measured"] and value == row["value"] and not row["converted_from"]
+    if len(values) < _ENOUGH_TO_TELL or (is_share and is_as_printed and not row["role"]):
+        return True
+    best = values[0] if is_lower else values[-1]
+    if is_share and not is_lower and best > 1:
+        is_lower, value, best = True, 100 - value, 100 - best
+    return bool(best <= 0 or (value * _FURTHEST >= best if is_lower else value <= best * _FURTHEST))
+
+
+def _as_ranked(column: Sequence[Row], rivals: Sequence[Row], values: Sequence[float]) -> list[Row]:
     """A column's numbers in the ranking's metric and scale, unless it is known to be of another."""
     ours, theirs = rivals[0], column[0]
     if any(theirs[part] not in (None, ours[part]) for part in ("split", "protocol")):
@@ -50,15 +83,15 @@ def _as_ranked(column: Sequence[Row], rivals: Sequence[Row]) -> list[Row]:
     metric = ours["measured"] or ours["board_metric"]
     if theirs["measured"] and theirs["measured"] == complement_of(metric):
         turned = [row | {"direction": theirs["better"]} for row in column]
-        column = converted(turned, theirs["measured"], rivals)
+        column = converted(turned, theirs["measured"], rivals[:: 1 + len(rivals) // 100])
         return [row | {"direction": ours["direction"]} for row in column]
-    values = [row["scaled_value"] for row in rivals]
     middle = median(row["scaled_value"] for row in column)
     if not theirs["measured"]:
-        return list(column) if min(values) <= middle <= max(values) else []
+        margin = _MARGIN * abs(values[-1])
+        return list(column) if values[0] - margin <= middle <= values[-1] + margin else []
     if alias_key("metric", theirs["measured"]) != alias_key("metric", metric):
         return []
-    if max(row["scaled_value"] for row in column) <= 1 and median(values) > 10:
+    if max(row["scaled_value"] for row in column) <= 1 and values[len(values) // 2] > 10:
         return [row | {"scaled_value": row["scaled_value"] * 100} for row in column]
     return list(column)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kg.answers import settings
-from kg.answers.ranking.conditions import CONDITIONS, is_marked
+from kg.answers.ranking.conditions import CONDITIONS, is_marked, key_of
 from kg.answers.ranking.folding import preference, same_number
 from kg.answers.ranking.leaderboard import Leaderboard
 from kg.lexicon.headings import read
@@ -39,7 +39,7 @@ class Run(NamedTuple):
         """The conditions that set it apart from a plain run."""
         stated = ((name, self.first[name]) for name in CONDITIONS)
         return frozenset(
-            (name, value) for name, value in stated if value and is_marked(name, value)
+            (name, key_of(value)) for name, value in stated if value and is_marked(name, value)
         )
 
     @property

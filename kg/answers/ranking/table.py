@@ -11,7 +11,12 @@ from kg.answers.ranking.left_out import NONE_LEADS
 from kg.answers.ranking.notes import SUSPECT
 from kg.answers.ranking.runs import DatasetRuns
 from kg.answers.ranking.table_rows import TableRow, best_rows, named_rows
-from kg.answers.search.datasets import RankingChoice, parts_meant, rankings_named
+from kg.answers.search.datasets import (
+    RankingChoice,
+    answers_with_parts,
+    parts_meant,
+    rankings_named,
+)
 from kg.errors import NotFoundError, QueryError
 from kg.graph import Graph
 from kg.lexicon import catalogue
@@ -31,7 +36,11 @@ class BaselineTable(Rows):
     """
 
     def __init__(
-        self, graph: Graph, datasets: Sequence[DatasetRuns], lines: list[TableRow]
+        self,
+        graph: Graph,
+        datasets: Sequence[DatasetRuns],
+        lines: list[TableRow],
+        is_led: bool = False,
     ) -> None:
         rankings = [ranking for dataset in datasets for ranking in dataset.rankings]
         if len(datasets) > 1:
@@ -51,7 +60,7 @@ class BaselineTable(Rows):
             for line, row, telling in zip(lines, firsts, conditions.telling(firsts), strict=True)
         ]
         self.main = ["method", *names, *self.varying, *_ABOUT]
-        self.title = _title([ranking[0] for ranking in rankings], len(datasets) > 1)
+        self.title = _title([ranking[0] for ranking in rankings], len(datasets) > 1, is_led)
         self.metrics: list[Row] = []
         for ranking, heading in zip(rankings, headings, strict=True):
             self.notes += (doubts := notes_on(ranking, Topic.DOUBT))
@@ -100,8 +109,8 @@ def baselines(
     if not (datasets := list(distinct.values())):
         raise QueryError("No row of any part passes the filter.")
     # A suite's own score decides the rows, and its parts only stand beside it.
-    is_led = len(datasets) == 1 or bool(rankings_named(graph, " ".join(names))[0])
-    if not (is_led or len(named_ones) > 1):
+    is_led = len(named_ones) == 1 and not _is_only_parts(graph, named_ones[0], choices[0])
+    if not is_led and len(named_ones) == 1:
         fullest = max(datasets, key=lambda dataset: len(dataset.runs))
         datasets.sort(key=lambda dataset: dataset is not fullest)
     if methods:
@@ -112,7 +121,12 @@ def baselines(
         lines = list({(line.name, line.first["score_iri"]): line for line in named}.values())[:top]
     else:
         lines = best_rows(datasets, top or DEFAULT_TOP, is_led, selection.all)
-    table = BaselineTable(graph, datasets, lines)
+    if len(named_ones) == 1 and len(choices) == 1:
+        # A part on which none of these models has a number gets no column.
+        kept = [at for at in range(len(datasets)) if any(line.scores[at] for line in lines)] or [0]
+        datasets = [datasets[at] for at in kept]
+        lines = [line._replace(scores=[line.scores[at] for at in kept]) for line in lines]
+    table = BaselineTable(graph, datasets, lines, is_led)
     table.notes += [note for line in lines for note in _on_other_values(line, bool(methods))]
     if not methods and any(line.first["attribution"] == "zoo" for line in lines):
         message = "Some rows are a model zoo's checkpoints. Choose with "
@@ -120,6 +134,10 @@ def baselines(
         notes.append(Advice(message, source, " or ", method, "."))
     table.notes += notes + incomplete(table.references.values())
     return table
+
+
+def _is_only_parts(graph: Graph, name: str, choice: RankingChoice) -> bool:
+    return answers_with_parts(graph, name, choice) and bool(parts_meant(graph, name, choice))
 
 
 def _columns(
@@ -131,8 +149,7 @@ def _columns(
     is_alone: bool,
 ) -> Iterator[list[Leaderboard]]:
     """A dataset's ranking for each choice, and then those of each of its parts, if they are due."""
-    has_its_own = bool(rankings_named(graph, name)[0])
-    if has_its_own or not parts_meant(graph, name, choices[0]):
+    if has_its_own := not _is_only_parts(graph, name, choices[0]):
         own = [_filled(ranking_named(graph, name, choice, selection)) for choice in choices]
         yield own
         first = own[0][0]
@@ -186,7 +203,7 @@ def _on_other_values(line: TableRow, in_full: bool) -> Iterator[str]:
         yield f"Its other values: {some(listed, 4)}."
 
 
-def _title(columns: Sequence[Row], are_several: bool) -> str:
+def _title(columns: Sequence[Row], are_several: bool, is_led: bool) -> str:
     if not are_several:
         first = columns[0]
         board, protocol = first["board"], first["protocol"]
@@ -200,6 +217,8 @@ def _title(columns: Sequence[Row], are_several: bool) -> str:
     *names, last = dict.fromkeys(wholes)
     measured = min(metrics) if len(metrics) == 1 else "results"
     listed = f"{', '.join(names)} and {last}" if names else last
+    if names and (suite := catalogue.datasets().get(names[0])) and suite.is_a_suite and is_led:
+        listed = f"{suite.name} and its tasks"
     splits = {row["split"] for row in columns}
     split = f" ({min(splits)})" if None not in splits and len(splits) == 1 else ""
     return f"{measured[0].upper()}{measured[1:]} on {listed}{split}"

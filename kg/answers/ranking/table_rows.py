@@ -124,7 +124,7 @@ def best_rows(
 ) -> list[TableRow]:
     """The best on the first dataset if the table `is_led` by it, and else those on most of them."""
     leading, *others = datasets
-    finders = [_finder(dataset) for dataset in others]
+    finders = [_finder(dataset, is_led) for dataset in others]
     runs = leading.runs if every else _entrants(leading)
     runs = [
         run
@@ -151,8 +151,11 @@ def _entrants(dataset: DatasetRuns) -> list[Run]:
     return entrants
 
 
-def _finder(dataset: DatasetRuns) -> Callable[[Run], Run | None]:
-    """From a run on another dataset to that of the same model, under the same conditions, here."""
+def _finder(dataset: DatasetRuns, in_one_table: bool) -> Callable[[Run], Run | None]:
+    """From a run on another dataset to that of the same model, under the same conditions, here.
+
+    A suite's score is of one run, so its parts must stand `in_one_table` with it.
+    """
     of_model: dict[tuple[str, str | None], list[Run]] = defaultdict(list)
     for run in (run for run in dataset.runs if run.first["value"] is not None):
         for model in _models(run):
@@ -161,6 +164,9 @@ def _finder(dataset: DatasetRuns) -> Callable[[Run], Run | None]:
     def find(other: Run) -> Run | None:
         named = [run for model in _models(other) for run in of_model[model]]
         fitting = [run for run in named if run.marks == other.marks]
+        if in_one_table:
+            table = other.first["benchmark_iri"]
+            fitting = [run for run in fitting if run.first["benchmark_iri"] == table]
         return dataset.printed_beside(other) or (dataset.plain_run(fitting) if fitting else None)
 
     return find

@@ -205,7 +205,7 @@ def _listed(names: Iterable[str]) -> str:
     return some(dict.fromkeys(names), _NAMED)
 
 
-def _is_worth_naming(row: Row) -> bool:
+def is_worth_naming(row: Row) -> bool:
     """In a list of metrics, a paper's cost or a header that is no known metric is noise."""
     known = catalogue.metric_named(row["metric"] or "")
     return not row["table_of"] or bool(known and known.kind != "cost")
@@ -214,7 +214,7 @@ def _is_worth_naming(row: Row) -> bool:
 def _note_on_the_others(chosen: Row, rows: Sequence[Row], graph: Graph) -> list[str]:
     parts: list[str] = []
     joins = complement_among(rows, chosen)
-    named = [row for row in rows if _is_worth_naming(row) and row is not joins]
+    named = [row for row in rows if is_worth_naming(row) and row is not joins]
     for part, kind in (("protocol", "Protocols"), ("split", "Splits"), ("metric", "Metrics")):
         sizes: Counter[str] = Counter()
         for row in (row for row in named if row[part] != chosen[part]):
@@ -240,15 +240,29 @@ def _note_on_the_others(chosen: Row, rows: Sequence[Row], graph: Graph) -> list[
     return [Note.on(Topic.OTHER_RANKINGS, opening, *parts)] if parts else []
 
 
-def parts_of(graph: Graph, whole: str) -> list[str]:
-    """The names of a dataset's subsets, or of a suite's datasets, that have rankings."""
+def _listed_parts(whole: str) -> tuple[str, ...] | None:
+    """The datasets that parts.tsv gives a whole, or None if it has no row there."""
     for row in table("parts.tsv"):
         if phrase_key(whole) in map(phrase_key, (row["name"], *catalogue.listed(row["aliases"]))):
             opening = (name for name in catalogue.datasets() if name.startswith(f"{row['name']} "))
-            names = catalogue.listed(row["parts"]) or opening
-            return [name for name in names if graph.ask("rankings", key=phrase_key(name))]
+            return catalogue.listed(row["parts"]) or tuple(opening)
+    return None
+
+
+def parts_of(graph: Graph, whole: str) -> list[str]:
+    """The names of a dataset's subsets, or of a suite's datasets, that have rankings."""
+    if names := _listed_parts(whole):
+        return [name for name in names if graph.ask("rankings", key=phrase_key(name))]
     subsets = graph.ask("subsets", whole=mint("concept", phrase_key(whole), "dataset"))
     return [row["dataset"] for row in subsets]
+
+
+def answers_with_parts(graph: Graph, text: str, choice: RankingChoice) -> bool:
+    """Whether a name has no ranking of its own, or only some paper's average over its parts."""
+    if not (rows := rankings_named(graph, text)[0]):
+        return True
+    is_only_parts = _listed_parts(rows[0]["dataset"]) == ()
+    return is_only_parts and bool(rows[0]["table_of"]) and not choice.metric
 
 
 def parts_meant(graph: Graph, text: str, choice: RankingChoice) -> dict[str, str]:

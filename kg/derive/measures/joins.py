@@ -62,7 +62,9 @@ def rankings_among(groups: Sequence[Group], known: Dataset | None) -> dict[str, 
     A measure's main ranking is known by the measure alone, and keeps its IRI as sources are added.
     """
     rankings: dict[str, Group] = {}
-    for group in sorted(filter(_is_a_ranking, groups), key=lambda group: _standing(group, known)):
+    found = list(filter(_is_a_ranking, groups))
+    most = max((_papers_sharing(group, known) for group in found), default=0)
+    for group in sorted(found, key=lambda group: _standing(group, known, most)):
         label = _label(group.lead.measure)
         is_free = group.is_main and mint("ranking", label) not in rankings
         rankings[mint("ranking", label, *([] if is_free else [group.lead.column.id]))] = group
@@ -294,13 +296,25 @@ class _Namesakes:
         return first if is_clear else None
 
 
-def _standing(group: Group, known: Dataset | None) -> tuple[object, ...]:
-    """The dataset's main ranking comes first."""
+def _papers_sharing(group: Group, known: Dataset | None) -> int:
+    """How many papers speak for a ranking as its dataset's main one."""
+    measure = group.lead.measure
+    is_unusual = known and known.metrics and measure.metric not in known.metrics
+    if is_unusual or not group.is_main or is_cost(measure.metric or ""):
+        return 0
+    papers = {member.column.paper for member in group.members if not member.column.is_ablation}
+    # Papers that name no split of a dataset which has several do not share one.
+    return 1 if known and known.splits and not measure.split else len(papers - {None})
+
+
+def _standing(group: Group, known: Dataset | None, most: int) -> tuple[object, ...]:
+    """The dataset's main ranking comes first: a board, or one that the `most` papers share."""
     measure, column = group.lead.measure, group.lead.column
     is_usual_metric = bool(known and measure.metric in known.metrics)
     return (
         not group.is_main,
         is_cost(measure.metric or ""),
+        most > 1 and not column.task and _papers_sharing(group, known) < most,
         measure.protocol != (known.protocol if known else None),
         bool(measure.protocols),
         measure.split not in (None, *(known.splits[:1] if known and known.splits else ["test"])),

@@ -40,7 +40,12 @@ def own_ranking(column: ScoreColumn) -> str:
 
 def on_its_own(measured: Measured) -> Ranked:
     column = measured.column
-    shown = replace(measured.measure, dataset=None) if measured.needs_a_peer else measured.measure
+    shown = measured.measure
+    if measured.needs_a_peer:
+        # A part that nothing vouches for may still be of a dataset that is known.
+        shown = replace(
+            shown, dataset=shown.parent if shown.parent in catalogue.datasets() else None
+        )
     ranked = Ranked(own_ranking(column), column.shares, shown, measured.reason, False, column.board)
     return replace(ranked, is_first=column.is_first and not column.paper and not column.is_ablation)
 
