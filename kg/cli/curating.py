@@ -28,7 +28,7 @@ def audit(kg: KnowledgeGraph, output: Output, only: tuple[str, ...], fail_on: st
     from kg.display import summaries
 
     rows = kg.audit(*only)
-    rows.notes += [] if rows else ["No findings."]
+    rows.notes[:0] = [] if rows else ["No findings."]
     output.show(rows, rows.columns[:6], lambda rows: summaries.audit(rows, bool(only)))
     if fail_on and any(LEVELS.index(row["level"]) <= LEVELS.index(fail_on) for row in rows):
         sys.exit(1)

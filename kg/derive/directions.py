@@ -99,14 +99,21 @@ def _disagreements(
 
 def _may_be_misnamed(metric: str) -> bool:
     """An accuracy may be headed "Error" by mistake, but rows out of order say nothing of F1."""
-    return set(read(metric).names("metric")) <= {"accuracy", "error"}
+    names = set(read(metric).names("metric"))
+    return bool(names) and names <= {"accuracy", "error"}
+
+
+def _marked_step(part: RankedMetric) -> str:
+    """An arrow is about its own step of a header. "TER ↓" above "S" is no rate per second."""
+    steps = (step.text for column in part.columns for step in column.path)
+    return next(filter(stated_direction, steps), part.name)
 
 
 def _doubts(
     part: RankedMetric, direction: Direction, facts: Facts
 ) -> Iterator[tuple[str, str, str | None]]:
     """Each reason for doubt, the strongest first, with the likelier way and perhaps a place."""
-    named, usual = direction_of(part.name), usual_direction(part.name)
+    named, usual = direction_of(part.name), usual_direction(_marked_step(part))
     declared = {column.declared for column in part.columns} - {None}
     if named and _OPPOSITE[named] in declared:
         said = f"is declared {_OPPOSITE[named]}-is-better, but its name suggests {named}."

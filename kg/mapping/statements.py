@@ -299,6 +299,10 @@ class _Mapper:
             return result_iri(result.id)
         settings = (part for setting in result.settings for part in setting)
         identity = (benchmark, f"<{method}>", result.reported_in or "", *settings)
+        if self.document.attribution == "linked" and not result.reported_in:
+            # A team submits many times under one name, and each list keeps other submissions.
+            numbers = {(s.metric, repr(s.value.number or s.value.text)) for s in result.scores}
+            identity += tuple(part for number in sorted(numbers) for part in number)
         variants = self._variants.setdefault(first := digest("1", *identity), {})
         values = repr(sorted({(score.metric, score.value.text) for score in result.scores}))
         number = variants.setdefault(values, len(variants) + 1)

@@ -104,7 +104,7 @@ def test_no_rows_is_success_with_hints_on_standard_error(run, sample_store):
 def test_a_long_audit_opens_with_counts_and_stays_short(build, run):
     build({"t.csv": table(*(f"M{n},a/{n}" for n in range(1000)))})
     lines = run("audit").stdout.splitlines()
-    assert lines[2].split()[:3] == ["missing-origin", "info", "1000"] and len(lines) < 50
+    assert lines[3].split()[:3] == ["unparsed-value", "info", "1000"] and len(lines) < 50
     assert len(run("audit", "--rule", "unparsed-value").stdout.splitlines()) > 1000
 
 

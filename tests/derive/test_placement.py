@@ -186,7 +186,7 @@ def test_a_baseline_is_set_against_its_origins_own_number(build):
         ("Stork", False),
         ("Ibis", None),
     ]
-    found = [row["message"] for row in kg.audit() if row["rule"] == "differs-from-origin"]
+    found = [row["message"] for row in kg.audit("differs-from-origin")]
     assert found == [
         "Stork has 76.0 for Accuracy on Bird Counting on Ponds here, "
         "and 78.3 in the paper that introduced it."
