@@ -10,6 +10,7 @@ import sys
 import tarfile
 import tempfile
 import zipfile
+import zlib
 from collections import Counter
 from pathlib import Path
 
@@ -18,6 +19,7 @@ import yaml
 from kg import KgError, KnowledgeGraph
 
 ROOT = Path(__file__).parent.parent
+ROUND = 20
 PIECES = [
     *b"\\ \" ' | , ; [ ] { } [] {} < > # *a null true NaN 1e999 -0 \\ud800 \\u0000".split(),
     *(b"", b"\0", b"\xff", b"\n", b"\n\n", b"\r", b"\t", b": ", b"### ", b"- ", b"&a ", b"---\n"),
@@ -78,17 +80,32 @@ def packed(name, members):
         for member, content in members.items():
             (entry := tarfile.TarInfo(member)).size = len(content)
             bundle.addfile(entry, io.BytesIO(content))
-    return gzip.compress(stream.getvalue(), mtime=0)
+    return stream.getvalue() if name.endswith(".tar") else gzip.compress(stream.getvalue(), mtime=0)
 
 
 def mutant(name, content, chance):
     """Damage to a package is caught by its checksum, so most of it goes to a member."""
+    if name.endswith(".pdf") and chance.random() < 0.8:
+        return _redrawn(content, chance)
     if isinstance(content, bytes):
         return mutated(content, chance)
     if chance.random() < 0.2:
         return mutated(packed(name, content), chance)
     member = chance.choice(sorted(content))
     return packed(name, content | {member: mutated(content[member], chance)})
+
+
+def _redrawn(pdf, chance):
+    """Damage to what a page draws. pdfium finds the objects again after their places have moved."""
+    streams = list(
+        re.finditer(rb"(?s)/Filter\s*/FlateDecode([^>]*>>\s*stream\r?\n)(.*?)endstream", pdf)
+    )
+    pages = [found for found in streams if b"BT" in zlib.decompressobj().decompress(found[2])[:999]]
+    if not pages:
+        return mutated(pdf, chance)
+    page = chance.choice(pages)
+    drawn = mutated(zlib.decompressobj().decompress(page[2]), chance)
+    return pdf[: page.start(2)] + zlib.compress(drawn) + b"\n" + pdf[page.end(2) :]
 
 
 def fuzz(files, count, seed, folder):
@@ -126,6 +143,7 @@ def real_files(shared):
         "tables": _tables(shared),
         "evaluation runs": _runs(shared),
         "papers": _papers(shared / "data"),
+        "PDFs and bulk tars": _typeset(),
     }
 
 
@@ -183,13 +201,24 @@ def _papers(data):
     return files
 
 
+def _typeset():
+    pdfs = {path.name: path.read_bytes() for path in sorted(ROOT.glob("data/pdf/*.pdf"))}
+    paper, first = (PAPER % "").encode(), next(iter(pdfs.values()))
+    members = {
+        "2301/2301.00001.gz": paper,
+        "2301/cs0101001.gz": paper,
+        "2301/2301.00002.pdf": first,
+    }
+    return pdfs | {"arXiv_src_2301_001.tar": members}
+
+
 if __name__ == "__main__":
     families = list(real_files(ROOT.parent / "shared").items())
     totals = {family: Counter() for family, _ in families}
-    for seed in range(int(sys.argv[1]) // 100):
+    for seed in range(int(sys.argv[1]) // ROUND):
         family, inputs = families[seed % len(families)]
         signal.alarm(300)  # A hang ends the run.
         with tempfile.TemporaryDirectory() as scratch:
-            totals[family] += fuzz(inputs, 100, seed, Path(scratch))
+            totals[family] += fuzz(inputs, ROUND, seed, Path(scratch))
     for family, total in totals.items():
         print(f"{family}: {total['loaded']} loaded, {total['refused']} refused")

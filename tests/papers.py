@@ -1,5 +1,6 @@
 """Small LaTeX papers for the tests, and archives of them."""
 
+import gzip
 import io
 import tarfile
 import zipfile
@@ -31,6 +32,11 @@ def packed(files, *others):
         for member in others:
             archive.addfile(member)
     return stream.getvalue()
+
+
+def bulk_tar(members, *others):
+    """Like arXiv's, it is not compressed."""
+    return gzip.decompress(packed(members, *others))
 
 
 def zipped(files):

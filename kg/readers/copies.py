@@ -13,8 +13,15 @@ from kg.records import Document, Input
 from kg.vocab import ID
 
 _ARXIV_ID = re.compile(r"(?<![\d.])(\d\d(?:0[1-9]|1[0-2])\.\d{4,5})(?:v(\d{1,3}))?(?!\d)")
-# `kg fetch` saves an ID of before 2007, such as cs/0101001, as cs_0101001.
-_OLD_ARXIV_ID = re.compile(r"^([a-z-]+_[09]\d[01]\d{4})(?:v(\d{1,3}))?\.(?:t|pdf)")
+_OLD_ARCHIVES = (
+    "acc-phys|adap-org|alg-geom|ao-sci|astro-ph|atom-ph|bayes-an|chao-dyn|chem-ph|cmp-lg|comp-gas|"
+    "cond-mat|cs|dg-ga|funct-an|gr-qc|hep-(?:ex|lat|ph|th)|math|math-ph|mtrl-th|nlin|"
+    "nucl-(?:ex|th)|patt-sol|physics|plasm-ph|q-alg|q-bio|quant-ph|solv-int|supr-con"
+)
+# An ID of before 2007, such as cs/0101001, is cs_0101001 to `kg fetch` and cs0101001 in bulk.
+_OLD_ARXIV_ID = re.compile(
+    rf"^((?:[a-z-]+_|{_OLD_ARCHIVES})[09]\d[01]\d{{4}})(?:v(\d{{1,3}}))?\.(?:t|pdf|gz)"
+)
 
 
 class ArxivName(NamedTuple):
@@ -37,12 +44,13 @@ def arxiv_id_in(name: str) -> re.Match[str] | None:
 def arxiv_name_of(path: str) -> ArxivName | None:
     """The ID in the name of the file's archive, of the file, of its folder or of the one above."""
     file = PurePath(path)
-    around = [above for above in file.parents if above.name.lower().endswith(archives.ENDINGS)]
+    endings = (*archives.ENDINGS, ".gz")
+    around = [above for above in file.parents if above.name.lower().endswith(endings)]
     for place in (*around, file, *file.parents[:2]):
         if found := arxiv_id_in(place.name):
             folder = file.parent if place is file else place
             version = int(found[2]) if found[2] else None
-            return ArxivName(found[1].replace("_", "/"), version, str(folder))
+            return ArxivName(re.sub(r"(?<=[a-z])_?(?=\d)", "/", found[1]), version, str(folder))
     return None
 
 

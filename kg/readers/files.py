@@ -18,7 +18,8 @@ from kg.formats.content import GZIP_MAGIC, HEAD, MIB, too_large
 from kg.formats.papers import FORMATS, LATEX, format_of
 from kg.formats.trees import Disk, InMemory, Tree
 from kg.identity import text
-from kg.readers import KINDS, Gathered, UnknownKindError, archives, library
+from kg.prose import counted
+from kg.readers import KINDS, Gathered, UnknownKindError, archives, bulk, library
 from kg.readers.copies import arxiv_id_in, arxiv_name_of, is_typeset
 from kg.records import Input, TableOptions
 
@@ -35,6 +36,7 @@ class Found(NamedTuple):
 
     The path of an archive's member goes through the archive, as if that were a folder.
     A file that is attached to an `entry` has the shown path of that entry's `library`.
+    A paper in a bulk tar, and each file of its bundle, has that `member` of the tar.
     """
 
     shown: str
@@ -42,6 +44,14 @@ class Found(NamedTuple):
     named: bool
     library: str = ""
     entry: bytes = b""
+    member: bulk.Member | None = None
+
+    def sendable(self) -> "Found | None":
+        """A form that can be opened on another machine, if it has one."""
+        with suppress(InputError):
+            if (member := self.member) and member.size <= FILE_LIMIT:
+                return self._replace(member=member._replace(content=member.read()))
+        return None
 
     def path_of(self, part: str | None) -> str:
         """A file that this one includes."""
@@ -60,12 +70,13 @@ class Opened(NamedTuple):
 
 @dataclass
 class Contents:
-    """Each file is in one of these. An UnknownKindError means that a file is no source."""
+    """Each file is in one of the first four. An UnknownKindError means that it is no source."""
 
     files: list[Found] = field(default_factory=list)
     sources: list[Opened] = field(default_factory=list)
     parts: list[Found] = field(default_factory=list)
     refused: list[tuple[Found, InputError]] = field(default_factory=list)
+    bulk_tars: list[Found] = field(default_factory=list)
 
     def skip(self, file: Found, reason: str) -> None:
         self.refused.append((file, UnknownKindError(reason)))
@@ -92,7 +103,26 @@ def find(paths: Iterable[str], store: str, options: TableOptions) -> Contents:
     contents.parts += [file for file in contents.files if file.resolved in imported]
     contents.files = [file for file in contents.files if file.resolved not in imported]
     _attach(contents)
+    contents.files = [inner for file in contents.files for inner in _in_bulk(file, contents)]
     return contents
+
+
+def _in_bulk(file: Found, contents: Contents) -> Iterator[Found]:
+    """The papers of a bulk tar, which stands for them as a folder would. Or else the file."""
+    may_be = (file.named or file.shown.lower().endswith(".tar")) and os.path.isfile(file.resolved)
+    if not may_be or not (listing := bulk.listing_of(file.resolved)):
+        yield file
+        return
+    contents.bulk_tars.append(file)
+    if not listing.is_whole:
+        cause = f"the tar is cut short or damaged after {counted(len(listing.members), 'file')}."
+        contents.refused.append((file, InputError(f"{cause} Download it again.")))
+    for name, member in sorted(listing.members.items()):
+        paper = Found(f"{file.shown}/{name}", f"{file.resolved}/{name}", False, member=member)
+        if member and bulk.is_a_papers_name(name):
+            yield paper
+        else:
+            contents.skip(paper, "this is no .gz or .pdf file with an arXiv ID for its name.")
 
 
 def _attach(contents: Contents) -> None:
@@ -196,6 +226,8 @@ def _imported_by_indexes(files: list[Found], options: TableOptions) -> set[str]:
 
 def open_file(file: Found, options: TableOptions) -> Contents:
     """The source that a file is, or all that an archive holds."""
+    if file.member:
+        return _open_in_bulk(file, file.member, options)
     try:
         kind, content = _kind_and_content(file, options)
         if not kind:
@@ -203,6 +235,18 @@ def open_file(file: Found, options: TableOptions) -> Contents:
     except InputError as error:
         raise _refusal(file, error) from error
     return Contents(sources=[_opened(file, kind, content, Disk(), options)])
+
+
+def _open_in_bulk(file: Found, member: bulk.Member, options: TableOptions) -> Contents:
+    """What a bundle holds beside its paper is not worth a line for each of thousands."""
+    _check_size(member.size)
+    tree = InMemory({file.resolved: member.read()})
+    file = file._replace(member=member._replace(content=None))
+    contents = _open_member(file, tree, options, archives.Unpacker(), 0)
+    unused = {inner for inner, error in contents.refused if isinstance(error, UnknownKindError)}
+    contents.parts += unused
+    contents.refused = [refusal for refusal in contents.refused if refusal[0] not in unused]
+    return contents
 
 
 def papers_or_source(file: Found, options: TableOptions) -> list[Opened]:
@@ -276,7 +320,8 @@ def _unpacked(
 ) -> Contents:
     contents, files, members = Contents(), [], {}
     for name, data in unpacker.members(content, depth).items():
-        file = Found(f"{archive.shown}/{name}", f"{archive.resolved}/{name}", False)
+        shown, resolved = f"{archive.shown}/{name}", f"{archive.resolved}/{name}"
+        file = Found(shown, resolved, False, member=archive.member)
         if data is None or name.startswith(("/", "../")):
             contents.skip(file, "this is a link, or lies outside its archive.")
         elif any(map(_is_hidden, name.split("/")[:-1])):
@@ -306,15 +351,17 @@ def _unpacked(
 def _open_member(
     file: Found, tree: Tree, options: TableOptions, unpacker: archives.Unpacker, depth: int
 ) -> Contents:
+    """At the `depth` of 0 it is a paper of a bulk tar."""
     name, content = text(os.path.basename(file.shown)), tree.read(file.resolved)
     try:
         if _is_archive(name, content):
             return _unpacked(file, content, options, unpacker, depth + 1)
-        opening = readers.opening_of(name, content[:HEAD], options, False)
+        opening = readers.opening_of(name, content[:HEAD], options, named=not depth)
     except InputError as error:
         raise _refusal(file, error) from error
     if not readers.reader("paper").recognise(opening):
-        raise UnknownKindError("this is in an archive, and is no paper or part of one.")
+        cause = "this is in an archive, and is no paper or part of one."
+        raise UnknownKindError(cause if depth else bulk.why_no_paper(opening.text))
     return Contents(sources=[_opened(file, "paper", content, tree, options)])
 
 
@@ -338,7 +385,7 @@ def _paper_in(file: Found, content: bytes, tree: Tree) -> tuple[Found, Gathered]
     arxiv_name = arxiv_name_of(file.resolved if is_latex else os.path.basename(file.shown))
     if is_latex and (wrapped := wrapped_by(file.resolved, content, tree)):
         shown = file.path_of(os.path.relpath(wrapped, os.path.dirname(file.resolved)))
-        file, content = Found(shown, wrapped, file.named), tree.read(wrapped)
+        file, content = Found(shown, wrapped, file.named, member=file.member), tree.read(wrapped)
     parts = format_of(content).load().parts_of(file.resolved, content, tree)
     if file.entry:
         parts[library.KEPT_ENTRY] = file.entry
