@@ -15,6 +15,9 @@ from kg.store.head import unreadable_sources
 from kg.store.snapshot import last_change
 
 if TYPE_CHECKING:
+    from datetime import date
+
+    from kg.fetch.category import Subscription
     from kg.reports import BuildReport
 
 _ON_ARXIV = re.compile(r"(?i)arxiv:|(?:https?://)?(?:\w+\.)?arxiv\.org/")
@@ -44,6 +47,9 @@ class Building(GraphAccess):
         limit: int | None = None,
         on_download: Callable[[Row], None] | None = None,
         fetch: bool = False,
+        category: str | Iterable[str] = (),
+        since: str | date | None = None,
+        cluster: str | None = None,
     ) -> BuildReport:
         """Add or replace sources, all or nothing. `task` to `encoding` say how to read tables.
 
@@ -54,7 +60,10 @@ class Building(GraphAccess):
 
         "arXiv:ID" in place of a path downloads that paper. `follow` goes on, to that depth, to at
         most `limit` papers that its baselines come from. `fetch` downloads the entries of a
-        BibTeX library that have no file. `on_download` is told of each.
+        BibTeX library that have no file. `category` and `since` download that category's papers
+        from that date on, and their new versions. `on_download` is told of each.
+
+        `cluster` is the address of a Dask scheduler, whose workers then do the reading.
         """
         from kg.readers.files import SAMPLE
         from kg.readers.table_options import checked
@@ -62,9 +71,16 @@ class Building(GraphAccess):
         from kg.store.build import build
         from kg.store.reporting import rehearse
 
-        if not (named := flat(paths) + [SAMPLE] * sample):
+        subscription = None
+        if category or since:
+            from kg.fetch.category import Subscription
+
+            subscription = Subscription.checked(flat([category]), since)
+            if follow:
+                raise KgError("--follow cannot go with --category. Follow from named papers.")
+        if not (named := flat(paths) + [SAMPLE] * sample) and not subscription:
             raise KgError("Name a file or folder to build from, or ask for the sample.")
-        named, missed = self._with_downloads(named, fetch, follow, limit, on_download)
+        named, missed = self._with_downloads(named, fetch, subscription, follow, limit, on_download)
         if benchmark and not page_iri(unshort(benchmark, "sota")):
             from kg.answers.search.benchmarks import benchmark_named
 
@@ -87,7 +103,9 @@ class Building(GraphAccess):
         if dry_run:
             return rehearse(named, options, self._folder.path)
         self._held = None
-        report = build(self._local(), named, options, keep_going, progress, on_wait, self._watcher)
+        report = build(
+            self._local(), named, options, keep_going, progress, on_wait, self._watcher, cluster
+        )
         report.warnings += missed
         if report._to_review:
             from kg.answers.audit.near_misses import review
@@ -101,13 +119,14 @@ class Building(GraphAccess):
         self,
         named: list[str],
         fetch: bool,
+        subscription: Subscription | None,
         follow: int,
         limit: int | None,
         tell: Callable[[Row], None] | None,
     ) -> tuple[list[str], list[str]]:
         """The paths to build, with a warning for each paper that could not be had."""
         papers = [name for name in named if _ON_ARXIV.match(name) and not os.path.exists(name)]
-        if not (papers or fetch or follow):
+        if not (papers or fetch or follow or subscription):
             return named, []
         require("fetch", "protego")
         from kg.fetch.following import for_a_build
@@ -119,7 +138,14 @@ class Building(GraphAccess):
             raise KgError("Only a library's papers can be fetched. Name its .bib file.")
         store = self._local().path
         return for_a_build(
-            papers, paths, store, libraries=libraries, depth=follow, limit=limit, tell=tell
+            papers,
+            paths,
+            store,
+            libraries=libraries,
+            subscription=subscription,
+            depth=follow,
+            limit=limit,
+            tell=tell,
         )
 
     def remove(

@@ -28,8 +28,16 @@ def _waiting() -> None:
     help="Papers: download those that their baselines come from, N steps deep.",
 )
 @click.option(
-    "--limit", type=click.IntRange(1), metavar="N", help="Follow to at most N papers. Default: 50."
+    "--category", metavar="NAME", multiple=True, help="Download arXiv's papers in this category."
 )
+@click.option("--since", metavar="DATE", help="With --category: those submitted from this day on.")
+@click.option(
+    "--limit",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Download at most N papers. Default: 50 with --follow, and else all.",
+)
+@click.option("--cluster", metavar="ADDRESS", help="Let the workers of a Dask scheduler read.")
 @click.option("--task", help="Tables: the task of every row.")
 @click.option("--dataset", help="Tables: the dataset of every row.")
 @click.option("--benchmark", help="Tables: join the rows to this benchmark, by its name or IRI.")
@@ -71,11 +79,12 @@ def build(kg: KnowledgeGraph, /, paths: tuple[str, ...], **options: Any) -> None
       kg build library.bib --fetch
       kg build pages/ evaluation-tables.json.gz
       kg build arXiv:2302.13971 --follow 1
+      kg build --category cs.CL --since 2024-06-01
       kg build results.xlsx --dry-run
       kg build mine.csv --task QA --dataset SQuAD --lower cost
     """
-    if not paths and not options["sample"]:
-        raise click.UsageError("Give a PATH, or --sample.")
+    if not (paths or options["sample"] or options["category"] or options["since"]):
+        raise click.UsageError("Give a PATH, --category or --sample.")
     report = kg.build(*paths, on_wait=_waiting, on_download=say_how_it_went, **options)
     warnings = (f"warning: {warning}" for warning in report.warnings)
     outcome = "This was a dry run, and nothing was written." if options["dry_run"] else report

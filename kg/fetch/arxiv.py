@@ -4,8 +4,9 @@ import gzip
 import os
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from datetime import date, timedelta
 from pathlib import Path
 from urllib.parse import urlencode
 from xml.etree import ElementTree
@@ -24,6 +25,8 @@ from kg.records import Paper
 # arXiv's terms allow one request every three seconds.
 DELAY = 3.0
 BATCH = 100
+# The API allows 2,000 a page, but often leaves such a page short. A query can reach only so far.
+PAGE, MOST_LISTED = 1000, 30_000
 _SUFFIXES = (".tar.gz", ".tex.gz", ".tar", ".pdf")
 _ATOM = {"": "http://www.w3.org/2005/Atom"}
 _WITHDRAWN = "arXiv has no source or PDF of it. The paper may have been withdrawn."
@@ -142,23 +145,67 @@ class Arxiv:
         answers = answers_in(self._outcomes.folder)
         described = {*map(id_in, answers), *map(_id_given, answers.values())}
         waiting = sorted({re.sub(r"v\d+$", "", paper) for paper in papers} - described)
-        for batch in (waiting[start : start + BATCH] for start in range(0, len(waiting), BATCH)):
+        for batch in _batches(waiting):
             with self._outcomes.trying(url := self._query(id_list=",".join(batch))):
                 found = {_id_given(entry): entry for entry in self._entries(url)}
                 save({ARXIV + paper: found.get(paper) for paper in batch}, url, self._outcomes)
 
-    def _query(self, **parameters: str) -> str:
-        return f"{self._host}/api/query?{urlencode(parameters)}&max_results={BATCH}"
+    def submitted(self, category: str, first: date, last: date) -> dict[str, str]:
+        """The ID and latest version of each paper of those days, the newest first."""
+        found: dict[str, str] = {}
+        days = f"submittedDate:[{first:%Y%m%d}0000 TO {last:%Y%m%d}2359]"
+        # In this order, a paper that is announced meanwhile moves no other to another page.
+        order = {"sortBy": "submittedDate", "sortOrder": "ascending"}
+        start = 0
+        while True:
+            url = self._query(PAGE, search_query=f"cat:{category} AND {days}", start=start, **order)
+            entries, total = list[ElementTree.Element](), 0
+            with self._outcomes.trying(url):
+                entries, total = self._feed(url)
+            if total > MOST_LISTED and first < last:
+                middle = first + (last - first) // 2
+                later = self.submitted(category, middle + timedelta(1), last)
+                return later | self.submitted(category, first, middle)
+            found |= _versions_in(entries)
+            if (start := start + len(entries)) >= min(total, MOST_LISTED):
+                return dict(reversed(found.items()))
+
+    def versions_of(self, papers: Sequence[str]) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for batch in _batches(papers):
+            with self._outcomes.trying(url := self._query(id_list=",".join(batch))):
+                found |= _versions_in(self._feed(url)[0])
+        return found
+
+    def _query(self, most: int = BATCH, /, **parameters: object) -> str:
+        return f"{self._host}/api/query?{urlencode(parameters)}&max_results={most}"
 
     def _entries(self, url: str) -> list[Answer]:
-        with suppress(ElementTree.ParseError):
+        return [_answer(entry) for entry in self._feed(url)[0]]
+
+    def _feed(self, url: str) -> tuple[list[ElementTree.Element], int]:
+        """A page's entries, and how many all the pages have."""
+        with suppress(ElementTree.ParseError, ValueError):
             feed = ElementTree.fromstring(self._client.get(url).content)
-            entries = [_answer(entry) for entry in feed.iterfind("entry", _ATOM)]
+            entries, total = feed.findall("entry", _ATOM), int(feed.findtext("{*}totalResults", 0))
             # The API gives an error as an entry, and at times leaves out entries that it counts.
-            is_hollow = not entries and feed.findtext("{*}totalResults", "0") != "0"
-            if feed.tag.endswith("}feed") and all(map(_id_given, entries)) and not is_hollow:
-                return entries
+            is_hollow = not entries and total
+            if feed.tag.endswith("}feed") and all(map(_listed_id, entries)) and not is_hollow:
+                return entries, total
         raise RemoteError("the answer is no list of papers.")
+
+
+def _batches(papers: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (papers[start : start + BATCH] for start in range(0, len(papers), BATCH))
+
+
+def _listed_id(entry: ElementTree.Element) -> str | None:
+    return id_in(entry.findtext("id", "", _ATOM))
+
+
+def _versions_in(entries: Iterable[ElementTree.Element]) -> dict[str, str]:
+    listed = (re.fullmatch(r"(.+?)(v\d+)?", _listed_id(entry) or "") for entry in entries)
+    return {found[1]: found[2] or "v1" for found in listed if found}
 
 
 def _recent_cause(refusal: Path) -> str | None:

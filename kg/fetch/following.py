@@ -10,7 +10,8 @@ from kg import readers
 from kg.errors import InputError, KgError, RemoteError
 from kg.fetch import MissingPapers
 from kg.fetch.arxiv import Arxiv, id_in
-from kg.fetch.outcomes import Outcomes, Progress
+from kg.fetch.category import Subscription, Versions
+from kg.fetch.outcomes import STOPPED, Outcomes, Progress
 from kg.identity import paper_iri
 from kg.prose import counted, some
 from kg.readers.article.baselines import BaselineSources
@@ -35,17 +36,20 @@ def for_a_build(
     store: str,
     *,
     libraries: Sequence[str],
+    subscription: Subscription | None,
     depth: int,
     limit: int | None,
     tell: Progress,
 ) -> Downloaded:
-    """The papers with these IDs, and those that `libraries` have no file of.
+    """The papers with these IDs, those that `libraries` have no file of, and the subscribed ones.
 
     Then, to `depth`, those behind the baselines of all these and of `paths`.
     """
     if bad := [name for name in ids if not id_in(name)]:
         raise KgError(f'"{bad[0]}" is no arXiv ID. One looks like arXiv:2302.13971.')
     walk = _Walk(store, limit, tell)
+    if subscription:
+        walk.catch_up(subscription, limit)
     lacking = [paper for path in libraries for paper in without_a_file(path)]
     wanted = [*filter(None, map(id_in, ids)), *walk.ids_of(lacking, limit)]
     found = walk.run(wanted, papers_at(paths, store) if depth else [], depth)
@@ -107,6 +111,33 @@ class _Walk:
                 f"These have no file, and were not found on arXiv: {some(absent, 5)}."
             )
         return ids
+
+    def catch_up(self, subscription: Subscription, limit: int | None) -> None:
+        """Download what is new or revised. All that ever came this way is given to the build."""
+        versions, listed = Versions(self.outcomes.folder), dict[str, str]()
+        for category, first, last in subscription.stretches():
+            listed |= self.arxiv.submitted(category, first, last)
+            days = f"{counted(len(listed), 'paper')} since {first}"
+            self.outcomes.tell({"url": category, "outcome": "listed", "file": None, "cause": days})
+            if STOPPED in self.outcomes.notes:
+                break
+        if not listed and not self.outcomes:
+            names = ", ".join(subscription.categories)
+            self.warnings.append(f"arXiv lists no paper in {names} since {subscription.since}.")
+        # The API can no longer search by the date of a revision, so it is asked for each ID.
+        listed |= self.arxiv.versions_of(sorted(versions.held.keys() - listed.keys()))
+        waiting = [paper for paper in listed.items() if versions.lacks(*paper)]
+        self.outcomes.notes.clear()
+        taken = 0
+        for at, (paper, version) in enumerate(waiting):
+            if taken == limit or STOPPED in self.outcomes.notes:
+                left = counted(len(waiting) - at, "paper")
+                self.warnings.append(f"Still to download: {left}. Run this again to go on.")
+                break
+            if self.take(paper + version):
+                versions.keep(paper, version, Path(self.paths.pop(paper + version)))
+                taken += 1
+        self.paths |= {paper: str(path) for paper, (_, path) in sorted(versions.held.items())}
 
     def take(self, paper: str, as_pdf: bool = False) -> Document | None:
         """None for a paper that cannot be had or read. Where its LaTeX fails, its PDF is tried."""

@@ -40,11 +40,13 @@ def build(
     progress: Callable[[int, int], None] | None,
     on_wait: Callable[[], None] | None,
     watcher: Watcher,
+    cluster: str | None,
 ) -> BuildReport:
-    with _up_to_date(folder, on_wait, watcher) as change:
+    with closing(Workers(cluster)) as workers, _up_to_date(folder, on_wait, watcher) as change:
         account = Account(paths, options, folder.path)
-        with closing(Workers()) as workers:
-            Admission(change, account, keep_going).run(workers, watcher, progress)
+        Admission(change, account, keep_going).run(workers, watcher, progress)
+        # Their memory is wanted for deriving.
+        workers.close()
         report = account.report
         if report.errors and not keep_going:
             raise KgError(

@@ -98,7 +98,7 @@ def read_all(
             else:
                 yield _Job(source)
 
-    for job, made in workers.map(_read_if_small, jobs(), _size_of):
+    for job, made in workers.map(_read_if_small, jobs(), _size_of, _if_small):
         outcome: ReadSource | InputError
         if isinstance(made, tuple):
             outcome = made[0]._replace(source=job.source)
@@ -116,12 +116,15 @@ def _size_of(job: _Job) -> int:
     return len(job.source.content) + sum(map(len, job.source.imports.values()))
 
 
+def _if_small(job: _Job) -> _Job | None:
+    is_small = _size_of(job) <= _SMALL and not job.source.content.startswith(GZIP_MAGIC)
+    return job if is_small or job.source.kind == "paper" else None
+
+
 def _read_if_small(job: _Job) -> tuple[ReadSource, bytes | None] | None:
     """With the reading to keep, if any. The source's bytes are not sent back."""
-    source = job.source
-    is_small = _size_of(job) <= _SMALL and not source.content.startswith(GZIP_MAGIC)
-    if not is_small and source.kind != "paper":
+    if not _if_small(job):
         return None
-    document, packed = document_of(source, job.kept)
-    reading = read(source, document)
+    document, packed = document_of(job.source, job.kept)
+    reading = read(job.source, document)
     return reading._replace(source=_NO_SOURCE, parts=list(reading.parts)), packed

@@ -30,21 +30,20 @@ class Account:
         self._imported: set[str] = set()
         self._enter(found := find(paths, store, options))
         self.files = found.files
-        self.archives: list[Found] = []
+        self.archives = found.bulk_tars
 
     def sources(self, workers: Workers) -> Iterator[Opened]:
         job = partial(open_file, options=self._options)
-        for file, contents in workers.map(job, self.files, _size_of):
+        for file, contents in workers.map(job, self.files, _size_of, Found.sendable):
             if isinstance(contents, InputError):
                 self.refuse(file, contents)
                 continue
             self._enter(contents)
-            if not contents.sources or contents.sources[0].file.resolved.startswith(
-                f"{file.resolved}/"
-            ):
+            inner = (opened.file.resolved for opened in contents.sources)
+            if not file.member and all(path.startswith(f"{file.resolved}/") for path in inner):
                 self.archives.append(file)
             for opened in contents.sources:
-                self._imported.update(opened.imported_paths)
+                self._imported.update(() if file.member else opened.imported_paths)
                 yield opened
 
     def _enter(self, contents: Contents) -> None:
@@ -73,7 +72,8 @@ class Account:
             self.report.warnings.append(f"{listed} (in {library}): skipped: {reason}")
 
     def refuse(self, file: Found, error: InputError) -> None:
-        if isinstance(error, UnknownKindError) and not file.named:
+        # Nobody can mend one paper of a bulk tar, so it never fails the build.
+        if file.member or (isinstance(error, UnknownKindError) and not file.named):
             self._skipped.append((file, error))
         else:
             where = _where(file, Locator(error.line, file=error.file))
@@ -92,7 +92,7 @@ class Account:
 
 def _size_of(file: Found) -> int:
     with suppress(OSError):
-        return os.path.getsize(file.resolved)
+        return file.member.size if file.member else os.path.getsize(file.resolved)
     return 0
 
 

@@ -1,4 +1,4 @@
-"""Doing a job for each of many files: here, or for a large build in worker processes."""
+"""Doing a job for each of many files: here, in worker processes, or on a cluster."""
 
 import gc
 import os
@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager, suppress
+from functools import cached_property, partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -18,45 +19,72 @@ from kg.errors import InputError
 CHUNK_FILES, CHUNK_BYTES = 25, 1 << 17
 WORKERS_FROM = 8
 # Workers run only so far ahead, which bounds what waits in memory.
-_CHUNKS_AHEAD = 24
+_CHUNKS_AHEAD, _CHUNKS_A_WORKER = 24, 3
 
 Item = TypeVar("Item")
 Made = TypeVar("Made")
+# Waits for what a job made of each item of a chunk. It gives None if the job failed as a whole.
+_Pending = Callable[[], list[Any] | None]
 
 
 class Workers:
     """They are started when needed. A fork would inherit the store's locks, so loky runs them."""
 
-    def __init__(self) -> None:
-        self._count = min(4, os.cpu_count() or 1)
+    def __init__(self, cluster: str | None = None) -> None:
         self._pools: dict[int, Any] = {}
+        self._cluster = None
+        if cluster:
+            from kg.store.cluster import Cluster
+
+            self._cluster = Cluster(cluster)
+
+    @cached_property
+    def _count(self) -> int:
+        """Unlike the standard library, loky knows a container's share of the cores."""
+        from loky import cpu_count
+
+        return int(cpu_count())
 
     def close(self) -> None:
+        if self._cluster:
+            self._cluster.close()
+            self._cluster = None
         while self._pools:
             self._pools.popitem()[1].shutdown(kill_workers=True)
 
     def map(
-        self, job: Callable[[Item], Made], items: Iterable[Item], size: Callable[[Item], int]
+        self,
+        job: Callable[[Item], Made],
+        items: Iterable[Item],
+        size: Callable[[Item], int],
+        sendable: Callable[[Item], Item | None] = lambda item: None,
     ) -> Iterator[tuple[Item, Made | InputError]]:
-        """Each item in turn, with what the job made of it or why it could not."""
+        """Each item in turn, with what the job made of it or why it could not.
+
+        `sendable` gives the form in which an item can go to a cluster, if it has one.
+        """
         chunks = _chunks(items, size)
         first = list(islice(chunks, WORKERS_FROM))
-        is_worth_it = len(first) == WORKERS_FROM and self._count > 1
-        running: deque[tuple[list[Item], Future[Any] | None]] = deque()
+        is_worth_it = len(first) == WORKERS_FROM
+        running: deque[tuple[list[Item], _Pending]] = deque()
+        busy = 0
         for chunk in chain(first, chunks):
-            running.append((chunk, self._submit(self._count, job, chunk) if is_worth_it else None))
-            if len(running) > _CHUNKS_AHEAD:
+            pending: _Pending = partial(_do, job, chunk)
+            if self._cluster and None not in (sent := [*map(sendable, chunk)]):
+                pending, busy = self._cluster.submit(_do, job, sent), self._cluster.threads()
+            elif is_worth_it and (future := self._submit(self._count, job, chunk)):
+                pending, busy = partial(_unless_it_failed, future), max(busy, self._count)
+            running.append((chunk, pending))
+            while len(running) > max(_CHUNKS_AHEAD, _CHUNKS_A_WORKER * busy):
                 yield from self._finish(job, *running.popleft())
-        for chunk, future in running:
-            yield from self._finish(job, chunk, future)
+        while running:
+            yield from self._finish(job, *running.popleft())
 
     def _finish(
-        self, job: Callable[[Item], Made], chunk: list[Item], future: Future[Any] | None
+        self, job: Callable[[Item], Made], chunk: list[Item], pending: _Pending
     ) -> Iterator[tuple[Item, Made | InputError]]:
-        if not future:
-            return zip(chunk, _do(job, chunk), strict=True)
-        if not future.exception():
-            return zip(chunk, future.result(), strict=True)
+        if (made := pending()) is not None:
+            return zip(chunk, made, strict=True)
         # A crash fails all that was under way, so each item is tried again by itself.
         return ((item, self._alone(job, item)) for item in chunk)
 
@@ -65,8 +93,8 @@ class Workers:
         if future and (failure := future.exception()):
             cause = "its process died" if isinstance(failure, BrokenExecutor) else repr(failure)
             return InputError(f"reading it failed: {cause}. Build without this file.")
-        ((_, made),) = self._finish(job, [item], future)
-        return made
+        made: list[Made | InputError] = future.result() if future else _do(job, [item])
+        return made[0]
 
     def _submit(self, count: int, job: Callable[..., Any], chunk: list[Item]) -> Future[Any] | None:
         """None on a machine that denies us processes or shared memory."""
@@ -87,6 +115,10 @@ class Workers:
                 count, initializer=_start, initargs=(os.getpid(),)
             )
         return self._pools[count]
+
+
+def _unless_it_failed(future: Future[list[Any]]) -> list[Any] | None:
+    return None if future.exception() else future.result()
 
 
 @contextmanager
