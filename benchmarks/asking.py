@@ -37,7 +37,13 @@ def hardest(graph):
     x, y = _commonest(graph, f"?r kg:benchmark <{board}> ; kg:score/kg:metric/rdfs:label ?x", 2)
     values |= {"a": a, "b": b, "method": a, "metric": x, "x": x, "y": y, "name": "data 7"}
     values |= {"spelling": a.lower(), "word": "t", "over": 30, "least": 1}
-    values |= {"lineage": a.lower(), "model": a.lower(), "most": 1e308, "key": "data7"}
+    values |= {
+        "lineage": a.lower(),
+        "model": a.lower(),
+        "most": 1e308,
+        "key": "data7",
+        "group": a.lower(),
+    }
     values |= {
         "dataset": "Data 7",
         "protocol": "5-shot",

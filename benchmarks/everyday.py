@@ -25,11 +25,11 @@ from kg.lexicon.methods import is_coinage, lineage_as_written
 
 DRAFT = DATA.parent / "faults/papers/drafts/clean.tex"
 COMMANDS = {
-    "provenance ResNet-50": 8,
-    "search resnet": 8,
-    "table ImageNet": 8,
-    "leaderboard ImageNet --top 20": 8,
-    "check clean.tex": 20,
+    "provenance ResNet-50": 6,
+    "search resnet": 6,
+    "table ImageNet": 6,
+    "leaderboard ImageNet --top 20": 6,
+    "check clean.tex": 15,
 }
 # A paper whose main table is on ImageNet.
 ADDED = "1905.11946"
@@ -41,15 +41,11 @@ def _generation(store):
 
 
 def _asked(store, command, rounds):
-    """As the first question after a build, and again; and a bare open of the store."""
+    """The command, and a bare open of the store. No command leaves anything for the next."""
     words = [DRAFT if word == DRAFT.name else word for word in command.split()]
 
-    def first():
-        emptied(_generation(store) / "prepared")
-        return kg(store, *words)
-
     return in_turns(
-        rounds, first, lambda: kg(store, *words), lambda: rival("one_question", _generation(store))
+        rounds, lambda: kg(store, *words), lambda: rival("one_question", _generation(store))
     )
 
 
@@ -67,9 +63,8 @@ def everyday():
         return
     store, whole = everything()
     for command, limit in COMMANDS.items():
-        first, again, bare = _asked(store, command, 5)
+        first, bare = _asked(store, command, 5)
         yield at_most(f"`{command}`, first after a build", first, bare, "a bare open", limit, ".1f")
-        yield at_most(f"`{command}`, again", again, bare, "a bare open", limit, ".1f")
     (paper,) = Path(BUNDLES).glob(f"{ADDED}*")
     _, added = in_turns(3, lambda: kg(store, "remove", paper), lambda: kg(store, "build", paper))
     yield at_most("Add one paper on ImageNet to it all", added, whole, "fresh build", 0.05, ".1%")

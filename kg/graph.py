@@ -1,9 +1,10 @@
 """What questions are asked of: one unchanging generation of a store, or an outside server."""
 
+import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, groupby, islice
-from typing import TypeVar
 
 from pyoxigraph import (
     BlankNode,
@@ -28,8 +29,6 @@ _CONVERTERS: dict[NamedNode, Callable[[str], object]] = {
     )
     for name in names.split()
 }
-
-T = TypeVar("T")
 
 # A long answer is handed over in parts of at least this many rows.
 PART_ROWS = 1000
@@ -56,19 +55,10 @@ class Graph(ABC):
         first, *rest = (self.ask(template, method=name) for name in methods)
         return Rows(first.columns, chain(first, *rest))
 
-    def prepared(self, name: str, make: Callable[[], T]) -> T:
-        """What `make` gives. A store keeps it, if it is long, for the next command that asks."""
-        return make()
-
-    def ask_often(self, template: str, /, **parameters: object) -> list[Row]:
-        """The rows of `ask`, for a question that many answers start from."""
-
-        def make() -> tuple[list[str], list[list[object]]]:
-            rows = self.ask(template, **parameters)
-            return list(rows.columns), [list(row.values()) for row in rows]
-
-        columns, values = self.prepared(repr((template, parameters)), make)
-        return [dict(zip(columns, row, strict=True)) for row in values]
+    @contextmanager
+    def reading_index(self) -> Iterator[sqlite3.Connection | None]:
+        """The read index that the build wrote, if this graph has one."""
+        yield None
 
     def run_in_parts(self, query: str) -> Iterator[Rows]:
         """The rows of `run`, the first of them as early as this graph can give them."""

@@ -83,6 +83,11 @@ class Template:
         return found[1] if found else None
 
     @property
+    def is_indexed(self) -> bool:
+        """Whether its header has the build keep its long answers."""
+        return "\n#+ index:" in self.text
+
+    @property
     def goes_by_benchmark(self) -> bool:
         """Whether its rows come a benchmark at a time, and it can be asked about one."""
         leading = [("benchmark", False), ("benchmark_iri", False)]

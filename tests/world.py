@@ -151,6 +151,7 @@ PARAMETERS = {
     "benchmark": "Quiz",
     "by": f"{KG}metric",
     "dataset": "MMLU",
+    "group": "alpha",
     "key": "quiz",
     "least": 1,
     "lineage": "alpha",

@@ -48,7 +48,7 @@ class Network:
         # Each paper, with the methods of others that its own build on.
         self.builds_on: list[Evaluation] = []
         self.extends: list[Evaluation] = []
-        links = [] if recorded else graph.ask_often("lineage")
+        links = [] if recorded else graph.ask("lineage")
         stated = {(row["method_iri"], row["parent_iri"]) for row in links}
         bases = defaultdict(list)
         for row in () if recorded else graph.ask("builds-on"):

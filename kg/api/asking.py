@@ -74,9 +74,9 @@ class Asking(GraphAccess):
 
     def search(self, text: str, *, limit: int = 20) -> Rows:
         """Methods, benchmarks, tasks and papers that bear the `limit` nearest names."""
-        from kg.answers.search.index import Index
+        from kg.answers.search.finding import search
 
-        return Index(self._graph()).search(text, limit)
+        return search(self._graph(), text, limit)
 
     def leaderboard(
         self,

@@ -28,8 +28,8 @@ from kg.answers.ranking.filters import Filters, filters_of
 from kg.answers.ranking.table import BaselineTable, as_listed
 from kg.answers.review.answers import Answer as Mending
 from kg.answers.review.answers import corrections_for
-from kg.answers.search.index import iris_in as iris_in
-from kg.answers.search.index import listed_datasets
+from kg.answers.search.finding import iris_in as iris_in
+from kg.answers.search.finding import listed_datasets
 from kg.answers.search.metrics import choose_metric, metrics_of
 from kg.answers.search.sources import is_described_by as is_described_by
 from kg.answers.search.subgraphs import is_ranking, with_subtasks
@@ -49,7 +49,6 @@ from kg.records import Input
 from kg.rows import Row, Rows
 from kg.sparql import SIZE_LIMIT as SIZE_LIMIT
 from kg.sparql import check
-from kg.store.cache import AnswerCache
 from kg.store.folder import Folder
 from kg.store.snapshot import latest
 from kg.vocab import DCTERMS, KG, RDF
@@ -76,10 +75,6 @@ class GraphBrowser(KnowledgeGraph):
         """The store's current generation, which may still be `held`."""
         snapshot = latest(Folder(store), held._held if held else None, any_release=True)
         return held if held and held._held is snapshot else cls._pinned_to(snapshot)
-
-    @property
-    def cache(self) -> AnswerCache:
-        return self._snapshot().cache
 
     @property
     def statements(self) -> int:
@@ -177,10 +172,10 @@ class GraphBrowser(KnowledgeGraph):
         return self.query("rankings", key=phrase_key(dataset))
 
     def subtasks(self, task: str) -> set[str]:
-        return with_subtasks(self._snapshot().ask_often("tasks"), {task})
+        return with_subtasks(self._snapshot().ask("tasks"), {task})
 
     def filters(self, ranking: Rows, is_a_table: bool) -> Filters:
-        return filters_of(ranking, self._snapshot().ask_often("sources"), is_a_table)
+        return filters_of(ranking, self._snapshot().ask("sources"), is_a_table)
 
     def findings_on(self, benchmark: str) -> Rows:
         return audit(self._snapshot(), _RULES_ON_VALUES, benchmark=benchmark)
@@ -204,4 +199,4 @@ class GraphBrowser(KnowledgeGraph):
         return excerpts.kept(self._snapshot(), source_id)
 
     def excerpt(self, source: Input, place: Properties, stated: Rows) -> list[excerpts.Line]:
-        return excerpts.around(self._snapshot(), source, place, stated)
+        return excerpts.around(source, place, stated)

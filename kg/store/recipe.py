@@ -13,7 +13,10 @@ from importlib import import_module
 
 from xxhash import xxh3_64
 
-_ROOTS = tuple(f"store/{name}.py" for name in ("intake", "readings", "derivation", "facts"))
+_ROOTS = (
+    *(f"store/{name}.py" for name in ("intake", "readings", "derivation", "facts")),
+    "store/index",
+)
 # The learned files, of which the readers use few. One counts for them if their code names it.
 _LEARNED = re.compile(r"data/(?:models/(.+)\.json|(mined/).+)")
 # Examples, which no reader or rule looks at.
@@ -56,7 +59,17 @@ def installed() -> str:
 
 @cache
 def digest() -> str:
-    return _hash(content for _, content in sorted((_data() | _code(_ROOTS)).items()))
+    return _hash(content for _, content in sorted((_data() | _code(_ROOTS) | _indexed()).items()))
+
+
+def _indexed() -> dict[str, bytes]:
+    """The templates that the read index holds, less their comments and other headers."""
+    texts = {os.path.basename(path): _bytes(path) for path in _files(_folder("kg.queries"))}
+    return {
+        name: re.sub(rb"(?m)^#(?!\+ index:).*\n", b"", text)
+        for name, text in texts.items()
+        if b"\n#+ index:" in text or name in ("names.rq", "papers.rq")
+    }
 
 
 @cache

@@ -2,22 +2,26 @@
 
 import fcntl
 import os
+import sqlite3
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, cast
+from itertools import chain, count
+from typing import Any
 
 from pyoxigraph import QuerySolutions, Store
 
 from kg import templates
 from kg.errors import FailedQueryError, StaleGraphError, StoreError
-from kg.graph import PART_ROWS, Answer, Graph, T, as_rows, solution_rows, sort
+from kg.graph import PART_ROWS, Answer, Graph, as_rows, solution_rows, sort
 from kg.rows import Rows
 from kg.sparql import syntax_error
-from kg.store import recipe, seal
-from kg.store.cache import AnswerCache
+from kg.store import index, recipe, seal
 from kg.store.folder import Folder, lock
 from kg.store.head import Head, current
+from kg.store.index import answers
 from kg.vocab import PREFIXES
 
 _BENCHMARKS = "SELECT ?name ?iri { ?iri a kg:Benchmark OPTIONAL { ?iri skos:prefLabel ?name } }"
@@ -33,7 +37,7 @@ class Snapshot(Graph):
         weakref.finalize(self, os.close, lock(path, fcntl.LOCK_SH))
         if sealed and not seal.holds(path):
             raise OSError("its files are not as they were written")
-        self.cache = AnswerCache(path)
+        self._index = index.opened(path)
         try:
             self.engine = Store.read_only(path)
         except (OSError, RuntimeError):
@@ -48,7 +52,7 @@ class Snapshot(Graph):
         """The engine reports a damaged file as it does any other failure, so we look."""
         try:
             yield self.engine
-        except (OSError, RuntimeError) as error:
+        except (OSError, RuntimeError, sqlite3.DatabaseError, zlib.error) as error:
             self.look_for_damage()
             if not self.is_damaged:
                 raise
@@ -69,18 +73,35 @@ class Snapshot(Graph):
         with self.answering(query) as answer:
             return as_rows(answer)
 
-    def prepared(self, name: str, make: Callable[[], T]) -> T:
-        return cast(T, self.cache.on_disk(name, make))
+    @contextmanager
+    def reading_index(self) -> Iterator[sqlite3.Connection | None]:
+        with self.whole_engine():
+            yield self._index
+
+    def _kept(self, template: str, parameters: Mapping[str, object]) -> Rows | None:
+        if not (bundled := templates.bundled(template)).is_indexed:
+            return None
+        with self.reading_index() as opened:
+            return answers.kept(opened, bundled.bind(parameters)) if opened else None
+
+    def ask(self, template: str, /, **parameters: object) -> Rows:
+        return self._kept(template, parameters) or super().ask(template, **parameters)
 
     def ask_about_each(self, template: str, methods: Sequence[str]) -> Rows:
-        """In one query, since the engine takes far longer to plan a wide one than to run it."""
+        """What is not kept takes one query, since a wide one is far slower to plan than to run."""
         if len(methods) < 2:
             return super().ask_about_each(template, methods)
         bundled = templates.bundled(template)
-        rows = self._run_to_sort(bundled.on_methods(methods))
-        sort(rows, [(templates.TURN, False), *bundled.order])
-        columns = [column for column in rows.columns if column != templates.TURN]
-        return Rows(columns, ({column: row[column] for column in columns} for row in rows))
+        kept = [self._kept(template, {"method": name}) for name in methods]
+        others = [name for name, rows in zip(methods, kept, strict=True) if rows is None]
+        asked = self._run_to_sort(bundled.on_methods(others))
+        sort(asked, [(templates.TURN, False), *bundled.order])
+        by_name = defaultdict(list)
+        for row in asked:
+            by_name[row.pop(templates.TURN)].append(row)
+        turns = count()
+        each = (rows or by_name[next(turns)] for rows in kept)
+        return Rows(asked.columns[:-1], chain.from_iterable(each))
 
     def _run_to_sort(self, query: str) -> Rows:
         # The engine looks each text up again for every comparison, which costs 0.1 ms a row.

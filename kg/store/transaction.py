@@ -12,6 +12,7 @@ from kg.store.draft import NextGeneration
 from kg.store.facts import FactTable
 from kg.store.folder import Folder
 from kg.store.head import Head, read_head, reading, unreadable_sources
+from kg.store.index import writing as index
 from kg.store.intake import ReadSource, read
 from kg.store.kept import read_again
 from kg.store.ledger import KeptSource, Ledger
@@ -206,6 +207,8 @@ class Transaction:
         with self._watcher.progress("Deriving") as advance:
             derive(self._facts, draft, self.scratch, advance)
         wear = self._finish(draft)
+        with self._watcher.progress("Indexing") as advance:
+            index.write(self._folder.generation(self._number), self._base, draft.changes, advance)
         seal.write(self._folder.generation(self._number), self._base)
         self.ledger.commit(self._next_head(*wear))
 

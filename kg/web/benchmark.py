@@ -9,7 +9,7 @@ from kg.web.render import html
 
 def page(served: ServedGraph, request: PageRequest, iri: str, node: Properties) -> Reply:
     kg, wanted = served.kg, request.first("metric") or None
-    metrics, metric = served.remembered(("metrics", iri, wanted), lambda: kg.metrics(iri, wanted))
+    metrics, metric = kg.metrics(iri, wanted)
     is_table, metric_iri = kg.is_a_table(iri), metric["metric_iri"] if metric else None
     shown = ranking.shown(served, request, iri, metric_iri)
     first: Row = next(iter(shown["page"].rows), {})
@@ -31,6 +31,6 @@ def page(served: ServedGraph, request: PageRequest, iri: str, node: Properties) 
         rankings=rankings,
         metric=metric,
         joined=[row | {"benchmark": kg.name_of(row["benchmark_iri"])} for row in joined],
-        findings=served.remembered(("findings", iri), lambda: kg.findings_on(iri)),
+        findings=kg.findings_on(iri),
         **shown,
     )

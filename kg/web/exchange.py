@@ -90,7 +90,7 @@ class ServedGraph:
     """One generation of the graph, with the answers that are the same for every visitor."""
 
     def __init__(self, kg: GraphBrowser) -> None:
-        self.kg, self.remembered = kg, kg.cache.in_memory
+        self.kg = kg
 
     @cached_property
     def findings(self) -> Rows:

@@ -22,11 +22,11 @@ def named(served: ServedGraph, request: PageRequest) -> Reply:
 
 def page(served: ServedGraph, request: PageRequest, name: str, iri: str | None = None) -> Reply:
     """`iri` is the method of the row that led here, whose own reason is told first."""
-    if not (rows := served.remembered(("method", name), lambda: served.kg.provenance(name))):
+    if not (rows := served.kg.provenance(name)):
         raise NotFoundError(" ".join(rows.notes))
-    trace = served.remembered(("trace", name), lambda: served.kg._trace(name, rows))
+    trace = served.kg._trace(name, rows)
     origins = trace.origins
-    reports = served.remembered(("reports", name), lambda: list(map(trace.reports, origins[:3])))
+    reports = list(map(trace.reports, origins[:3]))
     preferred = served.kg.properties_of(origins[0].best["method_iri"])["mainName"]
     own = next((row["method"] for row in rows if name_key(row["method"]) == name_key(name)), None)
     heading = preferred[0] if preferred else own or origins[0].best["method"]

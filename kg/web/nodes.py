@@ -89,7 +89,7 @@ def _tables(served: ServedGraph, reports: list[Row]) -> list[Row]:
 
 
 def _paper(served: ServedGraph, request: PageRequest, iri: str, properties: Properties) -> Reply:
-    rows = served.remembered(("paper", iri), lambda: served.kg.query("paper", paper=iri))
+    rows = served.kg.query("paper", paper=iri)
     cited = served.kg.reference(iri)
     titles = properties["recordedTitle"] if properties["titleBasis"] == ["best-supported"] else []
     reports = [row for row in rows if row["relation"] == "reports" and row["attribution"] != "zoo"]

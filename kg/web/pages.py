@@ -36,7 +36,7 @@ def home(served: ServedGraph, request: PageRequest) -> Reply:
         served,
         stats=served.stats,
         tasks=tasks[:_TASKS_SHOWN],
-        datasets=served.remembered("datasets", served.kg.datasets)[:_DATASETS_SHOWN],
+        datasets=served.kg.datasets()[:_DATASETS_SHOWN],
         reused=served.most_reused,
         page=paged(boards, request, 25),
     )

@@ -25,7 +25,7 @@ def _filters(request: PageRequest) -> dict[str, Any]:
 def _ranking(served: ServedGraph, iri: str, metric: str | None, request: PageRequest) -> Rows:
     options = _filters(request)
     options.update(metric=metric, as_recorded=served.kg.is_a_table(iri))
-    return served.remembered((iri, repr(options)), lambda: served.kg.leaderboard(iri, **options))
+    return served.kg.leaderboard(iri, **options)
 
 
 def shown(
@@ -35,8 +35,8 @@ def shown(
     kg, filters = served.kg, _filters(request)
     rows = _ranking(served, iri, metric, request)
     whole, is_table = _ranking(served, iri, metric, PageRequest([])), kg.is_a_table(iri)
-    offered = served.remembered(("filters", iri, metric), lambda: kg.filters(whole, is_table))
-    page, key = paged(rows, request), ("progress", iri, metric, repr(filters))
+    offered = kg.filters(whole, is_table)
+    page = paged(rows, request)
     doubts = notes_on(rows, Topic.DOUBT) if rows else rows.notes
     return {
         "filters": filters,
@@ -45,7 +45,7 @@ def shown(
         "doubts": doubts,
         "notes": [note for note in rows.notes if note not in doubts],
         "chart": charts.chart(page.rows),
-        "progress": served.remembered(key, lambda: charts.progress(rows)),
+        "progress": charts.progress(rows),
         "query": [
             ("iri", iri),
             *(pair for pair in request.fields if pair[0] not in ("iri", "page")),

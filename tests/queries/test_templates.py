@@ -150,6 +150,12 @@ CASES = [
     ),
     ("incomplete-results", {"benchmark": STRAY}, "method lacks_origin", [(TAG, True)]),
     ("main-metric", {"benchmark": "Quiz"}, "metric", ["F1", "Cost"]),
+    (
+        "methods-grouped",
+        {"group": "alpha"},
+        "variant origin_paper",
+        [("Alpha", P1), ("Alpha XL", P1), ("Alpha", P3)],
+    ),
     ("methods-named", {"method": "g-net"}, "method", ["G-Net", "Gamma"]),
     (
         "metrics",

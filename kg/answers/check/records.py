@@ -28,7 +28,7 @@ class Records:
     def _printed(self, paper: str) -> list[Row]:
         title = work_of(self._draft.facts, paper).title
         whose = {"reporting_paper": paper, "reporting_paper_title": title, "attribution": "stated"}
-        rows = (row | whose for row in self._graph.ask_often("printed-by", paper=paper))
+        rows = (row | whose for row in self._graph.ask("printed-by", paper=paper))
         return list(filter(self._is_evidence, rows))
 
     def printed_for(self, method: str, cited: tuple[Paper, ...]) -> list[Row]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from kg.advice import Advice, Pointer, Target, see
 from kg.answers.provenance.origins import likeliest_first, strongest, voted_origin
-from kg.answers.search.models import rows_about
+from kg.answers.search.models import rows_about, variants_of
 from kg.graph import Graph
 from kg.identity import digest, short
 from kg.lexicon import words
@@ -88,7 +88,7 @@ def _of_its_family(graph: Graph, name: str) -> list[Row]:
 
 def _origins(graph: Graph, name: str, rows: Rows) -> list[Row]:
     """For each paper of a name, the likeliest first, the row that shows why."""
-    variants = graph.ask("variants", method=rows[0]["method"]) if rows else ()
+    variants = variants_of(graph, rows[0]["method"]) if rows else ()
     origins: dict[str, Row] = {}
     for paper, own in likeliest_first(rows, variants).items():
         tasks = Counter(row["task"] for row in own if row["task"])

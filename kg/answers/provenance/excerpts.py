@@ -31,9 +31,7 @@ def kept(graph: Snapshot, source_id: str) -> Input:
         return ledger.kept(entries[0])
 
 
-def around(
-    graph: Snapshot, source: Input, place: Mapping[str, list[str]], stated: Sequence[Row]
-) -> list[Line]:
+def around(source: Input, place: Mapping[str, list[str]], stated: Sequence[Row]) -> list[Line]:
     """`place` has an evidence node's properties, and `stated` the scores that stand there."""
     line, path, file = ("".join(place[term]) for term in ("line", "path", "importedFile"))
     if line:
@@ -43,8 +41,7 @@ def around(
     if source.content.startswith(b"PK"):
         return _sheet_lines(source.content, path)
     top = "/".join(path.split("/")[:2])
-    item = graph.cache.in_memory((*place["source"], top), lambda: _top_item(source.content, top))
-    return _json_lines(*item, path)
+    return _json_lines(*_top_item(source.content, top), path)
 
 
 def cut(text: str, value: str = "") -> str:

@@ -23,7 +23,7 @@ def lineage(graph: Graph, name: str, descendants: bool, depth: int) -> Rows:
     if not (names := models_named(graph, name).names):
         return Rows(COLUMNS, notes=[no_such_method(graph, name)])
     near, far = ("parent", "method") if descendants else ("method", "parent")
-    links = graph.ask_often("lineage")
+    links = graph.ask("lineage")
     onward = grouped(links, f"{near}_iri")
     layer = roots = _meant(graph, name, names, links, near)
     steps: dict[str, list[Row]] = {}

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kg.answers.search.models import rows_about
+from kg.answers.search.models import rows_about, variants_of
 from kg.answers.search.subgraphs import of_a_dataset
 from kg.graph import Graph
 from kg.identity import name_key
@@ -101,19 +101,20 @@ def by_origin(graph: Graph, method: str, rows: Rows) -> list[Origin]:
     """The rows of `provenance`, grouped, with what else the graph knows of each origin."""
     shown = {name_key(row["method"]) for row in rows}
     names = [method] if name_key(method) in shown else sorted(shown)[:3]
-    variants, uses, entries, code = (
+    variants = [row for name in names for row in variants_of(graph, name)]
+    uses, entries, code = (
         [row for name in names for row in graph.ask(template, method=name)]
-        for template in ("variants", "builds-on", "catalogue", "implementations")
+        for template in ("builds-on", "catalogue", "implementations")
     )
     bases = [row for row in uses if name_key(row["method"]) in shown]
     builders = grouped((row for row in uses if name_key(row["base"]) in shown), "base_origin_paper")
-    variants_of, bases_of, entries_of, code_of = (
+    variants_by_origin, bases_of, entries_of, code_of = (
         grouped(found, "origin_paper") for found in (variants, bases, entries, code)
     )
 
     def origin(paper: str | None, found: list[Row]) -> Origin:
         counts: Counter[str] = Counter()
-        for row in variants_of[paper]:
+        for row in variants_by_origin[paper]:
             counts[row["variant"]] += row["scores"]
         return Origin(
             paper=paper,

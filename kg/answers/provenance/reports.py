@@ -53,7 +53,7 @@ class Trace:
     def reports(self, origin: Origin) -> list[Report]:
         """The rankings that most papers use come first."""
         lineage = parse(origin.best["method"]).lineage
-        every = self._graph.ask_often("reports", lineage=lineage)
+        every = self._graph.ask("reports", lineage=lineage)
         is_loaded = any(
             row["first_printed_in"] and row["reporting_paper"] == origin.paper
             for row in every

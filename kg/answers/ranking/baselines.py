@@ -126,7 +126,7 @@ def _families(rows: Sequence[Row]) -> list[_Family]:
 def _recent_papers(graph: Graph, rows: Sequence[Row]) -> set[str]:
     """With no dates at all, every paper counts as recent."""
     reporting = {row["reporting_paper"] for row in rows}
-    dates = {row["paper"]: row["date"] for row in graph.ask_often("papers")}
+    dates = {row["paper"]: row["date"] for row in graph.ask("papers")}
     dated = sorted(((dates[paper], paper) for paper in reporting if dates.get(paper)), reverse=True)
     if not dated:
         return reporting

@@ -43,7 +43,7 @@ class Scores:
         sources: Sequence[str],
     ) -> None:
         def linked_by(term: str, iri: str) -> list[Row]:
-            return graph.ask_often("ranked", by=KG + term, of=iri)
+            return graph.ask("ranked", by=KG + term, of=iri)
 
         self._graph, self._ranking, self._options = graph, ranking, (ablations, sources)
         self.shared = _shared_columns(graph, ranking)

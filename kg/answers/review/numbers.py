@@ -61,7 +61,7 @@ def measure_of(graph: Graph, ranking: str) -> tuple[Measure, bool]:
 def number_of(graph: Graph, row: Row) -> Number:
     """Of the `row`, only `score_iri` and `metric_iri` are needed."""
     bounds = {"least": -1e308, "most": 1e308}
-    column = graph.ask_often("ranked", by=f"{KG}metric", of=row["metric_iri"], **bounds)
+    column = graph.ask("ranked", by=f"{KG}metric", of=row["metric_iri"], **bounds)
     for score in column:
         if score["score_iri"] == row["score_iri"]:
             return Number(score, column, *measure_of(graph, score["ranking"]))

@@ -32,7 +32,7 @@ def benchmark_named(graph: Graph, text: str) -> str:
     if len(found) == 1:
         return str(found[0]["benchmark_iri"])
     if not found:
-        near = did_you_mean(graph, text, "benchmark")
+        near = did_you_mean(graph, text, "benchmark", "dataset")
         raise NotFoundError(f'No benchmark matches "{text}".{near}')
     boards = _by_board(graph, {row["benchmark_iri"] for row in found})
     if len(boards) == 1:

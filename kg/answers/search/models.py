@@ -3,13 +3,14 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from kg import templates
 from kg.answers.search.suggestions import did_you_mean
-from kg.graph import Graph
+from kg.graph import Graph, sort
 from kg.identity import name_key
 from kg.lexicon.methods import parse, points_nowhere
 from kg.lexicon.roles import is_fragment
 from kg.prose import some
-from kg.rows import Note, Rows, Topic
+from kg.rows import Note, Row, Rows, Topic
 
 
 class Models(NamedTuple):
@@ -70,6 +71,21 @@ def _is_a_size(label: str, family: str) -> bool:
     return name.key != family and not name.additions and not name.remarks
 
 
+def variants_of(graph: Graph, name: str) -> list[Row]:
+    """The rows of the template `variants`, from answers that all of a family's names share."""
+    bearers = graph.ask("methods-named", method=name)
+    families = {(row["group"], row["origin_paper"]) for row in bearers}
+    own = {row["method_iri"] for row in bearers}
+    rows = [
+        row
+        for group in {group for group, origin in families if group and origin}
+        for row in graph.ask("methods-grouped", group=group)
+        if (group, row["origin_paper"]) in families and row["variant_iri"] not in own
+    ]
+    sort(rows, templates.bundled("variants").order)
+    return rows
+
+
 def rows_about(graph: Graph, template: str, name: str, variants: bool = False) -> Rows:
     """A template's rows for the model that a name means, and for its variants if they are asked."""
     models = models_named(graph, name)
@@ -77,7 +93,7 @@ def rows_about(graph: Graph, template: str, name: str, variants: bool = False) -
     rows = graph.ask_about_each(template, names or [name])
     rows.notes += models.notes if names else [no_such_method(graph, name)]
     asked = names if variants else ()
-    if family := [row for key in asked for row in graph.ask("variants", method=key)]:
+    if family := [row for key in asked for row in variants_of(graph, key)]:
         iris = {row["variant_iri"] for row in family}
         found = graph.ask_about_each(template, [*dict.fromkeys(row["variant"] for row in family)])
         rows += (row for row in found if row["method_iri"] in iris)

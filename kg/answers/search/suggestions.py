@@ -8,11 +8,11 @@ from kg.identity import name_key
 CHOICES_SHOWN = 20
 
 
-def did_you_mean(graph: Graph, text: str, kind: str | None = None) -> str:
+def did_you_mean(graph: Graph, text: str, *kinds: str) -> str:
     # Imported only when a name is not found, which keeps the usual answer quick.
-    from kg.answers.search.index import TEXT_LIMIT, Index
+    from kg.answers.search.finding import KINDS, TEXT_LIMIT, search
 
-    near = Index(graph).search(text[:TEXT_LIMIT], 5, kind)
+    near = search(graph, text[:TEXT_LIMIT], 5, kinds or KINDS)
     labels = {name_key(row["label"]): row["label"] for row in near}
     return f" Did you mean: {', '.join(labels.values())}?" if labels else ""
 

@@ -1,0 +1,156 @@
+"""Writing a generation's index: all of it, or only what a change affects."""
+
+import json
+import os
+import re
+import shutil
+import sqlite3
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import closing
+from functools import cache
+from itertools import chain
+from typing import cast
+
+from pyoxigraph import QuerySolutions, Store
+
+from kg import templates
+from kg.graph import plain, sort
+from kg.lexicon.methods import points_nowhere
+from kg.rows import Row, Rows
+from kg.store.index import FILE, answers, names
+from kg.store.index.patterns import Changes, Patterns, about, changes_in, nodes_in, reached
+
+_ANY_KEY = "urn:key"
+
+
+def write(
+    generation: str,
+    base: str | None,
+    changed: Iterable[str] | None,
+    advance: Callable[[int, int], None] = lambda *_: None,
+) -> None:
+    """`changed` has the triples that tell this graph from `base`. Without both, all is written."""
+    path, changes = os.path.join(generation, FILE), None
+    if base and changed is not None and os.path.exists(last := os.path.join(base, FILE)):
+        shutil.copyfile(last, path)
+        changes = changes_in(changed)
+    engine = Store.read_only(generation)
+    with closing(sqlite3.connect(path)) as index:
+        # No reader knows of the file yet, and a failed build's generation is deleted.
+        index.execute("PRAGMA journal_mode = OFF")
+        if changes is None:
+            index.executescript(f"{answers.SCHEMA};{names.SCHEMA}")
+        _write_names(names.Names(index), engine, changes)
+        for done, template in enumerate(indexed(), 1):
+            advance(done, len(indexed()) + 1)
+            template.write(index, engine, changes)
+        index.commit()
+
+
+def _rows(engine: Store, queries: Iterable[str]) -> Iterator[Row]:
+    for query in queries:
+        solutions = cast(QuerySolutions, engine.query(query))
+        columns = [variable.value for variable in solutions.variables]
+        yield from (dict(zip(columns, map(plain, row), strict=True)) for row in solutions)
+
+
+@cache
+def _listing(template: str) -> tuple[str, Patterns]:
+    query = templates.without_order(templates.bundled(template).bind({}))
+    return query, Patterns(query, names.TEMPLATES[template])
+
+
+def _write_names(known: names.Names, engine: Store, changes: Changes | None) -> None:
+    nodes: set[str] = set()
+    for template, variable in names.TEMPLATES.items() if changes else ():
+        nodes |= _listing(template)[1].affected(engine, variable, changes or {})
+    for node in sorted(nodes):
+        known.forget(node[1:-1])
+
+    def rows_of(template: str) -> Iterator[Row]:
+        query, variable = _listing(template)[0], names.TEMPLATES[template]
+        return _rows(engine, [query] if changes is None else about(query, variable, nodes))
+
+    known.add(names.things(rows_of))
+
+
+class IndexedTemplate:
+    """A template whose header has `index`, which says which of its answers are kept.
+
+    `key` is the one parameter that varies, if any does. `part` is the variable that each row is
+    about. `from` says how many values some variables must have for an answer to be kept.
+    """
+
+    def __init__(self, template: templates.Template) -> None:
+        declared = template.header["index"]
+        self.template, self.key, self._part = template, declared.get("key"), f"?{declared['part']}"
+        self.least = {f"?{name}": int(count) for name, count in declared.get("from", {}).items()}
+        query = re.sub(f'[<"]{_ANY_KEY}[">]', "?key", self._query(_ANY_KEY))
+        self._patterns = Patterns(query, self._part)
+
+    def _query(self, key: str | None) -> str:
+        return self.template.bind({self.key: key} if self.key else {})
+
+    def write(self, index: sqlite3.Connection, engine: Store, changes: Changes | None) -> None:
+        outdated = self._patterns.affected(engine, self._part, changes) if changes else set()
+        if changes is not None and not outdated:
+            return
+        if not self.key:
+            self._update(index, engine, self._query(None), outdated, outdated)
+            return
+        keys = self._patterns.affected(engine, "?key", changes) if changes else None
+        long = self._with_long_answers(engine, keys)
+        for key in (keys or set()) - long:
+            if query := self._query_for(key):
+                answers.forget(index, query)
+        paths = self._patterns.between("?key", self._part) if outdated else []
+        for key in sorted(long):
+            if query := self._query_for(key):
+                parts = {part for path in paths for part in reached(engine, [key], path)}
+                self._update(index, engine, query, outdated, parts & outdated)
+
+    def _query_for(self, key: str) -> str | None:
+        """None for a name such as "Ours", and for a key that no text is folded to."""
+        value = key[1:-1] if key.startswith("<") else json.loads(key, strict=False)
+        if self.key == "method" and points_nowhere(value):
+            return None
+        return query if key in (query := self._query(value)) else None
+
+    def _with_long_answers(self, engine: Store, keys: set[str] | None) -> set[str]:
+        """Of these keys, or of all."""
+        for variable, least in self.least.items():
+            pattern = f"?key {self._patterns.between('?key', variable)[0]} ?counted"
+            # Over the whole graph we count with repeats, so as to hold only a number for each key.
+            counted = "?counted" if variable == next(iter(self.least)) else "DISTINCT ?counted"
+            query = f"SELECT ?key WHERE {{ {pattern} }} GROUP BY ?key "
+            query += f"HAVING (COUNT({counted}) >= {least})"
+            keys = nodes_in(engine, [query] if keys is None else about(query, "?key", keys))
+        return keys or set()
+
+    def _update(
+        self,
+        index: sqlite3.Connection,
+        engine: Store,
+        query: str,
+        outdated: Collection[str],
+        parts: Collection[str],
+    ) -> None:
+        """Drop the rows about the `outdated` nodes, and ask again about those in `parts`."""
+        selected = f" ({self._part} AS ?{answers.PART})\nWHERE {{"
+        whole = templates.without_order(query).replace("\nWHERE {", selected, 1)
+        old = answers.kept(index, query, with_parts=True)
+        new = _rows(engine, [whole] if old is None else about(whole, self._part, parts))
+        rows = list(
+            chain((row for row in old or () if f"<{row[answers.PART]}>" not in outdated), new)
+        )
+        sort(rows, self.template.order)
+        if rows:
+            answers.keep(index, self.template.name, query, Rows(rows[0], rows))
+        else:
+            answers.forget(index, query)
+
+
+@cache
+def indexed() -> list[IndexedTemplate]:
+    every = map(templates.bundled, templates.names())
+    return [IndexedTemplate(template) for template in every if template.is_indexed]
