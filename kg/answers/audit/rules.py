@@ -35,7 +35,7 @@ def audit(graph: Graph, only: Iterable[str] = (), **parameters: object) -> Rows:
         if wanted and name not in wanted:
             continue
         blank = dict.fromkeys(COLUMNS) | {"rule": name, "level": rule.header["level"]}
-        rows = [blank | row for row in graph.ask_often(rule.name, **parameters)]
+        rows = [blank | row for row in graph.ask(rule.name, **parameters)]
         if not wanted and rows and rule.header.get("only_if_named"):
             left = f"{name} has {counted(len(rows), 'finding')}, where nothing need be wrong."
             findings.notes.append(see(left, Target.AUDIT_RULE, name))
