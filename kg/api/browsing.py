@@ -24,12 +24,18 @@ from kg.answers.provenance.origins import strongest as strongest
 from kg.answers.provenance.passages import around_values as around_values
 from kg.answers.provenance.passages import passage_at as passage_at
 from kg.answers.query import ask
+from kg.answers.ranking import conditions as conditions
 from kg.answers.ranking.filters import Filters, filters_of
+from kg.answers.ranking.folding import text_of as text_of
+from kg.answers.ranking.leaderboard import Leaderboard as Leaderboard
+from kg.answers.ranking.leaderboard import rankings_opened
 from kg.answers.ranking.table import BaselineTable, as_listed
 from kg.answers.review.answers import Answer as Mending
 from kg.answers.review.answers import corrections_for
 from kg.answers.search.finding import iris_in as iris_in
 from kg.answers.search.finding import listed_datasets
+from kg.answers.search.datasets import is_worth_naming as is_worth_naming
+from kg.answers.search.datasets import parts_of
 from kg.answers.search.metrics import choose_metric, metrics_of
 from kg.answers.search.sources import is_described_by as is_described_by
 from kg.answers.search.subgraphs import is_ranking, with_subtasks
@@ -170,6 +176,22 @@ class GraphBrowser(KnowledgeGraph):
 
     def rankings_of(self, dataset: str) -> Rows:
         return self.query("rankings", key=phrase_key(dataset))
+
+    def parts_of(self, dataset: str) -> list[str]:
+        return parts_of(self._snapshot(), dataset)
+
+    def numbers_on(self, iri: str) -> int:
+        """How many numbers the page of a dataset, a ranking or a benchmark says that it has."""
+        node = self.properties_of(iri)
+        if node["scoreCount"]:
+            return int(node["scoreCount"][0])
+        if self.kind_of(iri) == "KnownDataset":
+            return sum(row["scores"] for row in self.rankings_of(node["label"][0]))
+        metrics, metric = self.metrics(iri, None)
+        if not metric or self.is_a_table(iri):
+            return metric["scores"] if metric else 0
+        opened = rankings_opened(self._snapshot(), metrics, metric)
+        return self.numbers_on(opened[0]["ranking"]) if opened else 0
 
     def subtasks(self, task: str) -> set[str]:
         return with_subtasks(self._snapshot().ask("tasks"), {task})

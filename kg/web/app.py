@@ -22,7 +22,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kg.api.browsing import SIZE_LIMIT
 from kg.display.text import visible
-from kg.web import evidence, method, nodes, pages, protocol, ranking, render
+from kg.web import dataset, evidence, method, nodes, pages, protocol, ranking, render
 from kg.web.exchange import HttpError, Job, PageRequest, Reply
 from kg.web.workers import WORKERS, Pool
 
@@ -178,6 +178,7 @@ def application(pool: Pool, timeout: float, local: bool, origins: Sequence[str])
         "/audit": pages.audit,
         "/sources": pages.sources,
         "/method": method.named,
+        "/parts": dataset.named,
         "/ranking": ranking.download,
         "/node": nodes.node,
         "/id/{name:path}": nodes.node,

@@ -11,11 +11,13 @@ def page(served: ServedGraph, request: PageRequest, iri: str, node: Properties) 
     kg, wanted = served.kg, request.first("metric") or None
     metrics, metric = kg.metrics(iri, wanted)
     is_table, metric_iri = kg.is_a_table(iri), metric["metric_iri"] if metric else None
+    if request.first("left_out"):
+        return html("left_out", served, **ranking.in_groups(served, request, iri, metric_iri))
     shown = ranking.shown(served, request, iri, metric_iri)
     first: Row = next(iter(shown["page"].rows), {})
     own_first = sorted(metrics, key=lambda row: row["benchmark_iri"] != iri)
     members = grouped(own_first, "board_metric_iri")
-    rankings = [rows[0] | {"scores": sum(r["scores"] for r in rows)} for rows in members.values()]
+    rankings = [rows[0] for rows in members.values()]
     joined = [row for row in members[metric and metric["board_metric_iri"]] if row["basis"]]
     return html(
         "benchmark",

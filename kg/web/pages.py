@@ -8,7 +8,7 @@ from kg.errors import NotFoundError, QueryError
 from kg.identity import is_iri
 from kg.rows import Row, Rows, grouped
 from kg.vocab import KG
-from kg.web import protocol
+from kg.web import dataset, protocol
 from kg.web.exchange import PageRequest, Reply, ServedGraph
 from kg.web.render import html, paged
 from kg.web.wording import in_words
@@ -52,7 +52,9 @@ def search(served: ServedGraph, request: PageRequest) -> Reply:
     for iri in iris_in(text):
         if kind := served.kg.kind_of(iri):
             label = served.kg.name_of(iri)
-            groups = {iri: [{"kind": kind.lower(), "label": label, "iri": iri, "results": None}]}
+            groups = {iri: [{"kind": kind.lower(), "label": label, "iri": iri}]}
+    if not served.kg.rankings_of(text) and (suite := dataset.suite_named(served, text)):
+        groups = {"": [{"kind": "dataset", "label": suite, "iri": None}], **groups}
     notes, page = found.notes if len(groups) > 1 else [], paged(list(groups.values()), request, 50)
     return html("search", served, text=text, notes=notes, page=page)
 

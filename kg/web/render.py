@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from kg.api.browsing import PLACEHOLDER, correction, is_inferred, recorded, rules
+from kg.api.browsing import PLACEHOLDER, correction, is_inferred, recorded, rules, text_of
 from kg.display import provenance, summaries
 from kg.display.text import shown, visible
 from kg.identity import digest, is_iri, short
@@ -15,8 +15,8 @@ from kg.prose import counted
 from kg.rows import place
 from kg.version import VERSION
 from kg.vocab import ID
+from kg.web import wording
 from kg.web.exchange import PageRequest, Reply, ServedGraph
-from kg.web.wording import in_words
 
 PAGE = 100
 
@@ -28,9 +28,10 @@ class Paged(NamedTuple):
     total: int
     request: PageRequest
 
-    def link(self, number: int) -> str:
-        others = [field for field in self.request.fields if field[0] != "page"]
-        return "?" + urlencode([*others, ("page", number)])
+    def changed(self, **fields: object) -> str:
+        """The link to this page with some fields set anew, or with None taken away."""
+        others = [field for field in self.request.fields if field[0] not in fields]
+        return "?" + urlencode([*others, *(field for field in fields.items() if field[1])])
 
 
 def paged(rows: Sequence[Any], request: PageRequest, size: int = PAGE) -> Paged:
@@ -77,8 +78,13 @@ def _environment() -> Environment:
         settings=recorded,
         place=place,
         summary=provenance.description,
-        how_we_know=summaries.how_we_know,
-        in_words=in_words,
+        how_we_know=wording.how_we_know,
+        in_words=wording.in_words,
+        in_plain_words=wording.in_plain_words,
+        before_pointer=wording.before_pointer,
+        why_joined=wording.why_joined,
+        basis_in_words=summaries.basis_in_words,
+        as_ranked=text_of,
         anchor=_anchor,
         visible=visible,
     )
@@ -99,5 +105,6 @@ def html(
     def known_as(paper: str) -> str | None:
         return summaries.known_by_its_methods(served.kg.query, paper) if served else None
 
-    text = _environment().get_template(f"{template}.html").render(values, known_as=known_as)
+    values.update(known_as=known_as, numbers_on=served and served.kg.numbers_on)
+    text = _environment().get_template(f"{template}.html").render(values)
     return Reply(text.encode(errors="replace"), "text/html", status)

@@ -1,6 +1,7 @@
 """What a message points to, as a visitor can follow it."""
 
 from kg.advice import Pointer, Target, worded
+from kg.rows import Row
 
 _ROUTES = {
     Target.TEMPLATE: "/api/{}",
@@ -10,6 +11,15 @@ _ROUTES = {
     Target.OPTION: "the {}",
 }
 _PAGES = {"sources": "/sources", "audit": "/audit"}
+_JOINS = {
+    "corrected": "a correction joins them",
+    "spelling": "their names are spellings of one",
+    "alias": "the catalogue has one name for the other",
+    "identifier": "they have one identifier",
+    "measure": "they have one dataset, split, metric and protocol",
+    "context": "its caption or the text around it names this benchmark",
+    "values": "their baselines have the same numbers",
+}
 
 
 def _word(pointer: Pointer) -> str:
@@ -20,3 +30,25 @@ def _word(pointer: Pointer) -> str:
 
 def in_words(message: object) -> str:
     return worded(message, _word)
+
+
+def before_pointer(note: str) -> str:
+    """A note up to its advice, for a page that gives a link in place of that."""
+    return worded(note, lambda _: "\0").partition("\0")[0].strip()
+
+
+def in_plain_words(name: str) -> str:
+    """
+    >>> in_plain_words("extra_data"), in_plain_words("KL-divergence weight")
+    ('Extra data', 'KL-divergence weight')
+    """
+    return (name[:1].upper() + name[1:]).replace("_", " ")
+
+
+def why_joined(basis: str) -> str:
+    return _JOINS.get(basis, basis)
+
+
+def how_we_know(row: Row) -> str:
+    """The sign that decided an origin. A page links to its place."""
+    return "a source records it" if row["origin_basis"] == "recorded" else row["origin_reason"]
