@@ -28,7 +28,7 @@ from kg.answers.ranking import conditions as conditions
 from kg.answers.ranking.filters import Filters, filters_of
 from kg.answers.ranking.folding import text_of as text_of
 from kg.answers.ranking.leaderboard import Leaderboard as Leaderboard
-from kg.answers.ranking.leaderboard import rankings_opened
+from kg.answers.ranking.leaderboard import Selection, rankings_opened
 from kg.answers.ranking.table import BaselineTable, as_listed
 from kg.answers.review.answers import Answer as Mending
 from kg.answers.review.answers import corrections_for
@@ -190,7 +190,7 @@ class GraphBrowser(KnowledgeGraph):
         metrics, metric = self.metrics(iri, None)
         if not metric or self.is_a_table(iri):
             return metric["scores"] if metric else 0
-        opened = rankings_opened(self._snapshot(), metrics, metric)
+        opened = rankings_opened(self._snapshot(), metrics, metric, Selection())
         return self.numbers_on(opened[0]["ranking"]) if opened else 0
 
     def subtasks(self, task: str) -> set[str]:
