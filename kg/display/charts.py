@@ -10,9 +10,9 @@ from kg.rows import Row
 
 _BARS, _YEARS, _DOTS = 20, 7, 500
 # Bars look alike once the least is this share of the greatest.
-_CLOSE = 0.75
-# In per cent of a chart: the width of a mark, and the height that a name needs.
-_MARK, _LINE_HEIGHT = 2.5, 8
+_CLOSE = 0.8
+# In per cent of the plot: the height that a name needs.
+_LINE_HEIGHT = 7
 
 
 class Bar(NamedTuple):
@@ -24,30 +24,20 @@ class Bar(NamedTuple):
     length: float
 
 
-class Chart(NamedTuple):
-    """Bars begin at zero. Values too close for that are marks on the `scale` between them."""
-
-    bars: list[Bar]
-    scale: tuple[float, float] | None
-
-
-def chart(rows: Sequence[Row]) -> Chart:
+def bars(rows: Sequence[Row]) -> list[Bar]:
+    """They begin at zero, so there are none where they would all look alike."""
     drawn = [row for row in rows if row["scaled_value"] is not None][:_BARS]
     values = [row["scaled_value"] for row in drawn]
-    low, high = min(values, default=0), max(values, default=0)
-    are_close = 0 < _CLOSE * high < low < high
-    if not are_close:
-        low, high = min(low, 0), max(high, 0)
+    if len(values) < 2 or min(values) > _CLOSE * max(values):
+        return []
+    low, high = min(0, *values), max(0, *values)
 
     def bar(row: Row) -> Bar:
         value, span = row["scaled_value"], high - low or 1
-        if are_close:
-            start, length = (value - low) / span * (100 - _MARK), _MARK
-        else:
-            start, length = (min(value, 0) - low) / span * 100, abs(value) / span * 100
+        start, length = (min(value, 0) - low) / span * 100, abs(value) / span * 100
         return Bar(row, settings.told_apart(row, drawn), round(start, 2), round(length, 2))
 
-    return Chart(list(map(bar, drawn)), (low, high) if are_close else None)
+    return list(map(bar, drawn))
 
 
 class Mark(NamedTuple):

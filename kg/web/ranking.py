@@ -89,7 +89,7 @@ def shown(
         "doubts": doubts,
         "left_out": left_out,
         "notes": [note for note in rows.notes if note not in told],
-        "chart": charts.chart(page.rows),
+        "bars": charts.bars(page.rows),
         "progress": charts.progress(rows),
         "query": _query(iri, request, top),
     }
