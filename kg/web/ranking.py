@@ -40,8 +40,8 @@ def _top(request: PageRequest, usual: int | None) -> int | None:
 def _ranking(
     served: ServedGraph, iri: str, metric: str | None, request: PageRequest, top: int | None = None
 ) -> Leaderboard:
-    options = _filters(request) | {"as_recorded": served.kg.is_a_table(iri)}
-    return served.kg.leaderboard(iri, metric=metric, top=top, **options)
+    kg, filters = served.kg, _filters(request)
+    return kg.leaderboard(iri, metric=metric, top=top, as_recorded=kg.is_a_table(iri), **filters)
 
 
 def _query(iri: str, request: PageRequest, top: int | None) -> list[tuple[str, str]]:

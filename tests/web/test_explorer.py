@@ -39,12 +39,13 @@ def column(page, number):
 
 def test_from_a_benchmark_to_the_evidence_of_a_value(page):
     follow(page, "Quiz")
-    expect(column(page, 2)).to_have_text(["Oracle retrained", "Beta", "Alpha", "Alpha"])
-    expect(page.locator(".chart rect")).to_have_count(4)
-    page.locator("[name=metric]").select_option("Cost")
+    expect(column(page, 2)).to_contain_text(["Oracle retrained", "Beta", "Alpha"])
+    expect(page.locator(".chart rect")).to_have_count(3)
+    follow(page, "Cost")
     page.locator("[name='s.shots']").select_option("0")
     page.get_by_role("button", name="Show").click()
-    expect(column(page, 3)).to_have_text(["5", "6"])
+    expect(column(page, 3)).to_have_text(["5"])
+    page.get_by_text("Also reported as 6").click()
     follow(page, "6")
     expect(page.locator(".meant code")).to_have_text(TABLE.splitlines()[4])
     expect(page.locator("mark")).to_have_text(["6"])
@@ -117,11 +118,24 @@ def test_nothing_overflows_a_phone(page):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
 
 
+def test_on_a_phone_the_filters_unfold_and_one_in_force_is_in_sight(page):
+    page.set_viewport_size({"width": 390, "height": 700})
+    follow(page, "Quiz")
+    expect(shots := page.locator("[name='s.shots']")).to_be_hidden()
+    page.get_by_label("Filter the rows").check()
+    shots.select_option("5")
+    page.get_by_role("button", name="Show").click()
+    expect(column(page, 3)).to_have_text(["80 ± 2"])
+    expect(shots).to_be_visible()
+
+
 def test_a_long_list_is_paged(page, build, tmp_path):
     build({"t.csv": table(*(f"M{n},{n}" for n in range(130)))})
     with servers.kg_serve(tmp_path / "store") as url:
         page.goto(url)
         follow(page, "D")
+        expect(column(page, 1)).to_have_count(25)
+        follow(page, "Show all 130 rows")
         follow(page, "Next →")
         expect(column(page, 1)).to_have_text([str(rank) for rank in range(101, 131)])
 

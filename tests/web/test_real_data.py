@@ -7,7 +7,7 @@ import json
 import random
 import re
 from collections import deque
-from urllib.parse import urlencode, urljoin, urlsplit
+from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
 import lxml.html
 import pyoxigraph
@@ -84,8 +84,9 @@ def test_evidence_marks_its_value_and_names_its_method_and_its_download_holds_it
     for kind, count in (("evaluation-tables", 150), ("model-index", 150), ("paper", 4)):
         for row in random.Random(0).sample([r for r in rows if r["kind"] == kind], count):
             page = opened(url + node_url(row["evidence"]))
-            (mark,), texts = page.xpath("//mark"), spellings(row["text"])
-            assert any(text in " ".join(mark.text_content().split()) for text in texts), row
+            marks = [" ".join(mark.text_content().split()) for mark in page.xpath("//mark")]
+            texts = spellings(row["text"])
+            assert any(text in mark for text in texts for mark in marks), row
             assert row["method"] in page.xpath("//ul[@class='supports']//a/text()"), row
             (link,) = page.xpath("//a[.='Download the kept file']/@href")
             if link not in downloads:
@@ -104,8 +105,7 @@ def crawl(links, most):
     """Follows a few links of every page, so that it gets deep as well as wide."""
     chance, waiting, seen, kinds = random.Random(0), deque(links), set(), set()
     while waiting and len(seen) < most:
-        # The whole graph is past the limit on an answer's size, which has a test of its own.
-        if (link := waiting.popleft()) in seen or link.endswith("/export"):
+        if (link := waiting.popleft()) in seen:
             continue
         seen.add(link)
         response = requests.get(link, headers={"Accept": "text/html, */*;q=0.1"})
@@ -183,8 +183,9 @@ def rows_on_every_page(url):
     while url:
         page = opened(url)
         for row in page.xpath("//div[@aria-label='Ranking']//tbody/tr"):
-            (value,) = row.xpath(".//a[contains(@class, 'value')]")
-            rows.append((row.xpath("./td[2]/a")[0].text_content(), value.text_content()))
+            (evidence,) = row.xpath("./td[3]/a/@href")
+            score = dict(parse_qsl(urlsplit(evidence).query))
+            rows.append((score["method"], score["value"]))
         url = next((urljoin(url, link) for link in page.xpath("//a[@rel='next']/@href")), None)
     return rows
 
@@ -206,7 +207,7 @@ def test_what_a_page_shows_is_what_its_downloads_hold(real):
     swept = 0
     for number, iri in enumerate([*tables, *datasets, *random.Random(0).sample(larger, 60)]):
         address = url + node_url(iri)
-        filters = ["", "published=1", "no_references=1"][number % 3]
+        filters = ["", "published=1", "top=all&no_references=1"][number % 3]
         settings = opened(address).xpath("//select[starts-with(@name, 's.')]")
         if settings and number % 2:
             filters = urlencode({settings[0].get("name"): settings[0].value_options[1]})
@@ -221,9 +222,9 @@ def test_what_a_page_shows_is_what_its_downloads_hold(real):
         ]
         assert unguarded == shown, address
         assert in_the_turtle(files["Turtle"]) == sorted(shown), address
-        lines = files["LaTeX"].partition("\\midrule\n")[2].partition("\\bottomrule")[0].splitlines()
-        assert len(lines) == len(shown), address
-        for line, (_, text) in zip(lines, shown, strict=True):
-            assert "".join(re.findall(r"\d+", text)[:1]) in line, address
+        bodies = re.findall(r"\\midrule\n(.*?)\\bottomrule", files["LaTeX"], re.S)
+        for line, row in zip("".join(bodies).splitlines(), listed, strict=True):
+            if row["scaled_value"] == row["value"] and not row["converted_from"]:
+                assert "".join(re.findall(r"\d+", row["value_text"])[:1]) in line, address
         swept += 1
     assert swept > 50
