@@ -32,10 +32,10 @@ from kg.answers.ranking.leaderboard import Selection, rankings_opened
 from kg.answers.ranking.table import BaselineTable, as_listed
 from kg.answers.review.answers import Answer as Mending
 from kg.answers.review.answers import corrections_for
-from kg.answers.search.finding import iris_in as iris_in
-from kg.answers.search.finding import listed_datasets
 from kg.answers.search.datasets import is_worth_naming as is_worth_naming
 from kg.answers.search.datasets import parts_of
+from kg.answers.search.finding import iris_in as iris_in
+from kg.answers.search.finding import listed_datasets
 from kg.answers.search.metrics import choose_metric, metrics_of
 from kg.answers.search.sources import is_described_by as is_described_by
 from kg.answers.search.subgraphs import is_ranking, with_subtasks
