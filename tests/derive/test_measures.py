@@ -10,10 +10,9 @@ from tests.papers import paper, table
 ON_MMLU = [
     (1, "Ferret", 70.5, 0),
     (2, "Marten", 67.6, 0),
-    (3, "Marten", 66.2, 0),
-    (4, "Otter 65B", 63.4, 0),
-    (5, "Stoat 7B", 60.1, 0),
-    (6, "Otter 7B", 35.1, 1),
+    (3, "Otter 65B", 63.4, 0),
+    (4, "Stoat 7B", 60.1, 0),
+    (5, "Otter 7B", 35.1, 1),
     (None, "Human", 89.8, 0),
 ]
 RANKED = "rank method scaled_value repeated_by"
@@ -25,7 +24,8 @@ def test_four_papers_are_one_ranking_on_one_scale_with_each_number_once(models):
     assert set(pick(rows, "dataset split protocol direction")) == {
         ("MMLU", "test", "5-shot", "higher")
     }
-    assert rows[0]["value"] == 0.705 and rows[5]["reporting_paper"] == OTTER
+    assert rows[0]["value"] == 0.705 and rows[4]["reporting_paper"] == OTTER
+    assert rows[1]["other_values"] == "66.2"
 
 
 def test_a_dataset_that_the_catalogue_lacks_is_ranked_in_the_same_way(build):
@@ -85,7 +85,11 @@ def test_a_correction_places_a_column_and_stays_with_its_table(build):
     build({"c.toml": toml(("measure", said))})
     above = table("Speed.", "Model & F1", "Ferret & 3.25", "Otter 7B & 4.75") + "We start from"
     build({"2402.00004.tex": FILES["2402.00004.tex"].replace("We start from", above)})
-    assert pick(kg.leaderboard("MMLU", references=False), "value")[-3:] == [35.1, 2.75, 1.25]
+    assert pick(kg.leaderboard("MMLU", references=False, all=True), "value")[-3:] == [
+        35.1,
+        2.75,
+        1.25,
+    ]
 
 
 def test_a_correction_extends_the_catalogue(build):

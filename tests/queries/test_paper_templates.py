@@ -56,6 +56,7 @@ CASES = [
         [(67.6, "MMLU"), (89.8, "MMLU"), (80.8, "HellaSwag"), (81.8, "PIQA")],
     ),
     ("ranked", {"of": HELLASWAG, "least": 81}, "method value", [("Otter 65B", 84.2)]),
+    ("left-out", {"dataset": "MMLU"}, "value role", [(70.5, "ablation"), (61.2, "ablation")]),
     ("ranked", {"of": MMLU, "by": f"{KG}ablationOf"}, "value", [70.5, 61.2]),
     (
         "ranking-members",
