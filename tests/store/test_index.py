@@ -18,7 +18,8 @@ from tests.helpers import pick, table, write
 from tests.store.test_invariants import SLOTS, name_of, random_source
 
 # For each parameter that is a key, the triples whose objects are its values.
-KEYS = "?s kg:answersTo|kg:ranking|kg:lineageKey|kg:spellingKey|kg:groupKey|kg:modelKey ?key"
+TERMS = "answersTo ranking lineageKey spellingKey groupKey modelKey measureKey datasetName"
+KEYS = f"?s {'|'.join(f'kg:{term}' for term in TERMS.split())} ?key"
 
 
 @pytest.fixture
