@@ -1,7 +1,6 @@
 """Builds, changes and exports."""
 
 import shutil
-from pathlib import Path
 from statistics import mean
 
 from benchmarks.timing import (
@@ -11,6 +10,7 @@ from benchmarks.timing import (
     at_most,
     build_real,
     built,
+    disk_use,
     emptied,
     in_turns,
     kg,
@@ -37,8 +37,7 @@ def _beside_floor(work, triples):
 
 
 def _disk(work):
-    # Generations share files by hard links.
-    size = sum({stat.st_ino: stat.st_size for stat in map(Path.stat, STORE.rglob("*"))}.values())
+    size = disk_use(STORE)
     counts = KnowledgeGraph(STORE).stats()[0]
     return Line(
         f"Disk, {work}",

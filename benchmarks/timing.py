@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -51,37 +52,73 @@ class Run(NamedTuple):
 def at_most(work, ours, beside, name, limit, form=".2f"):
     ratio = ours.seconds / beside.seconds
     figures = f"{ours.seconds:.2f} s; {name} {beside.seconds:.2f} s: **{ratio:{form}}**"
-    shown = f"{limit:.0%}" if "%" in form else limit
+    shown = f"{limit * 100:g}%" if "%" in form else limit
     return Line(work, figures, f"at most {shown}", ratio <= limit)
 
 
-def _watch(pid, peaks, done, every):
-    """The memory of a process and its workers together."""
-    while not done.wait(every):
+def _family(pid):
+    with suppress(psutil.Error):
+        return [parent := psutil.Process(pid), *parent.children(recursive=True)]
+    return []
+
+
+def _sum_over(processes, measure):
+    total = 0
+    for process in processes:
         with suppress(psutil.Error):
-            family = [parent := psutil.Process(pid), *parent.children(recursive=True)]
-            peaks.append(sum(member.memory_info().rss for member in family))
+            total += measure(process)
+    return total
 
 
-def python(*arguments, status=0, patience=3600, every=0.25):
-    """Memory is sampled `every` so many seconds, and the run is ended after `patience`."""
-    peaks, done, start = [], threading.Event(), time.perf_counter()
+def _watch(process, peaks, orphans, done, every, kill_when):
+    """The memory of a process and its workers together. Nobody waits for a killed one's workers."""
+    while not done.wait(every):
+        family = _family(process.pid)
+        peaks.append(_sum_over(family, lambda member: member.memory_info().rss))
+        if kill_when():
+            orphans.append(_sum_over(family[1:], lambda member: sum(member.cpu_times()[:4])))
+            os.kill(process.pid, signal.SIGKILL)
+            return
+
+
+def python(
+    *arguments,
+    status=0,
+    patience=3600,
+    every=0.25,
+    in_processor_time=False,
+    kill_when=lambda: False,
+    program=sys.executable,
+):
+    """Memory is sampled `every` so many seconds, and the run is ended after `patience`.
+
+    `status` is the exit status that is expected, or several.
+    """
+    peaks, orphans, done, start = [], [], threading.Event(), time.perf_counter()
     with tempfile.TemporaryFile() as errors:
         process = subprocess.Popen(
-            [sys.executable, *map(str, arguments)],
+            [program, *map(str, arguments)],
             cwd=ROOT,
             env=_ENVIRONMENT,
             stdout=subprocess.DEVNULL,
             stderr=errors,
         )
-        threading.Thread(target=_watch, args=(process.pid, peaks, done, every), daemon=True).start()
-        (timer := threading.Timer(patience, process.kill)).start()
-        process.wait()
+
+        def is_over():
+            return time.perf_counter() - start > patience or kill_when()
+
+        watched = (process, peaks, orphans, done, every, is_over)
+        threading.Thread(target=_watch, args=watched, daemon=True).start()
+        _, ending, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         done.set()
-        timer.cancel()
+        process.returncode = os.waitstatus_to_exitcode(ending)
         errors.seek(0)
-        assert process.returncode == status or seconds > patience, errors.read().decode()
+        said = errors.read().decode(errors="replace")
+        is_expected = process.returncode in (status if isinstance(status, tuple) else [status])
+        assert orphans or (is_expected and "Traceback (most" not in said), said[-5000:]
+    if in_processor_time:
+        seconds = usage.ru_utime + usage.ru_stime + sum(orphans)
     return Run(seconds, max(peaks, default=0) / 1e6)
 
 
@@ -89,8 +126,14 @@ def kg(store, *arguments, **options):
     return python("-m", "kg", "--store", store, *arguments, **options)
 
 
-def rival(*arguments):
-    return python(ROOT / "benchmarks/rivals.py", *arguments)
+def rival(*arguments, **options):
+    return python(ROOT / "benchmarks/rivals.py", *arguments, **options)
+
+
+def disk_use(path):
+    """In bytes. Generations share files by hard links, which count once."""
+    files = map(Path.stat, [path, *path.rglob("*")])
+    return sum({stat.st_ino: stat.st_size for stat in files}.values())
 
 
 def in_turns(rounds, *sides):
