@@ -2,15 +2,62 @@
 
 import json
 import math
+import struct
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
+from itertools import accumulate, repeat
+from operator import and_, getitem
 from typing import Any
 
 from kg.lexicon import data_path
 
 # A feature that is left out counts as zero.
 Features = Mapping[str, float]
+_MOST_LEAVES = 64
+
+
+class _Forest:
+    """All trees at once, several times faster than by walking down each. This is QuickScorer.
+
+    Each leaf is a bit of one long number. A test that a value is above rules out the leaves on its
+    lower side, and a tree's answer is its lowest leaf that no test has ruled out.
+    """
+
+    def __init__(self, trees: Sequence[list[Any]], features: int) -> None:
+        self._ruled_out: list[dict[float, int]] = [defaultdict(int) for _ in range(features)]
+        self._leaves: list[dict[int, float]] = []
+        for tree in trees:
+            self._leaves.append({})
+            self._enter(tree)
+        self._lowest = sum(1 << _MOST_LEAVES * at for at in range(len(trees)))
+        self._fields = struct.Struct(f"<{len(trees)}Q")
+        self._limits = [sorted(tests) for tests in self._ruled_out]
+        # For each feature, the leaves that remain once its value is above so many of its limits.
+        every = (1 << _MOST_LEAVES * len(trees)) - 1
+        self._remaining = [
+            list(accumulate((every ^ tests[limit] for limit in limits), and_, initial=every))
+            for tests, limits in zip(self._ruled_out, self._limits, strict=True)
+        ]
+
+    def _enter(self, node: list[Any]) -> int:
+        """Returns the bits of the leaves under a node of the latest tree."""
+        if len(node) == 1:
+            leaves = self._leaves[-1]
+            assert len(leaves) < _MOST_LEAVES, "a tree has too many leaves"
+            leaves[bit := 1 << len(leaves)] = node[0]
+            return bit
+        lower = self._enter(node[3])
+        self._ruled_out[node[1]][node[2]] |= lower << _MOST_LEAVES * (len(self._leaves) - 1)
+        return lower | self._enter(node[4])
+
+    def total(self, values: Sequence[float]) -> float:
+        passed = map(bisect_left, self._limits, values)
+        remaining: int = reduce(and_, map(getitem, self._remaining, passed))
+        lowest = remaining ^ (remaining & (remaining - self._lowest))
+        bits = self._fields.unpack(lowest.to_bytes(self._fields.size, "little"))
+        return math.fsum(map(dict.__getitem__, self._leaves, bits))
 
 
 class Model:
@@ -25,19 +72,15 @@ class Model:
         self.features: list[str] = saved["features"]
         self.threshold: float = saved["threshold"]
         self._trees: list[list[Any]] = saved["trees"]
+        self._forest = _Forest(self._trees, len(self.features))
         self._probability_of = lru_cache(maxsize=16384)(self._evaluated)
 
     def probability(self, features: Features) -> float:
-        return self._probability_of(tuple([features.get(name, 0) for name in self.features]))
+        return self._probability_of(tuple(map(features.get, self.features, repeat(0))))
 
     def _evaluated(self, values: tuple[float, ...]) -> float:
-        total = 0.0
-        for node in self._trees:
-            while len(node) > 1:
-                node = node[3] if values[node[1]] <= node[2] else node[4]
-            total += node[0]
         # Rounded, so that the last digits of a machine's `exp` decide nothing.
-        return round(1 / (1 + math.exp(-total)), 3)
+        return round(1 / (1 + math.exp(-self._forest.total(values))), 3)
 
     def ranked(self, candidates: Mapping[str, Features]) -> list[tuple[float, str]]:
         """The likeliest first, each with its probability."""
