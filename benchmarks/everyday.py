@@ -11,7 +11,6 @@ from benchmarks.timing import (
     Run,
     at_most,
     build_real,
-    emptied,
     in_turns,
     kg,
     rival,

@@ -21,15 +21,18 @@ from kg.watcher import Watcher
 
 
 def _up_to_date(
-    folder: Folder, on_wait: Callable[[], None] | None, watcher: Watcher
+    folder: Folder,
+    on_wait: Callable[[], None] | None,
+    watcher: Watcher,
+    workers: Workers | None = None,
 ) -> AbstractContextManager[Transaction]:
     """An upgrade is a change of its own, so that `kg diff` shows what the user changed."""
     if folder.exists() and folder.generations():
         with reading(folder) as ledger:
             head = read_head(ledger)
         if head and not recipe.is_current(head.recipe):
-            rebuild(folder, watcher, on_wait)
-    return transaction(folder, on_wait, watcher)
+            rebuild(folder, watcher, on_wait, workers)
+    return transaction(folder, on_wait, watcher, workers)
 
 
 def build(
@@ -42,7 +45,10 @@ def build(
     watcher: Watcher,
     cluster: str | None,
 ) -> BuildReport:
-    with closing(Workers(cluster)) as workers, _up_to_date(folder, on_wait, watcher) as change:
+    with (
+        closing(Workers(cluster)) as workers,
+        _up_to_date(folder, on_wait, watcher, workers) as change,
+    ):
         account = Account(paths, options, folder.path)
         Admission(change, account, keep_going).run(workers, watcher, progress)
         # Their memory is wanted for deriving.

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from dataclasses import replace
 
 from kg.errors import InputError
@@ -19,9 +19,11 @@ from kg.store.workers import Workers
 _MAIN_FILE = "(main file)"
 
 
-def read_again(ledger: Ledger, readings: Readings) -> Iterator[tuple[KeptSource, ReadSource]]:
+def read_again(
+    ledger: Ledger, readings: Readings, given: Workers | None
+) -> Iterator[tuple[KeptSource, ReadSource]]:
     """One that no longer reads, or is a second copy of a paper, is noted and left out."""
-    with closing(Workers()) as workers:
+    with nullcontext(given) if given else closing(Workers()) as workers:
         for entry, reading in read_all(_kept(ledger), workers, readings):
             if isinstance(reading, InputError):
                 ledger.set_unreadable(entry, f"no longer reads: {reading}")

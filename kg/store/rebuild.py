@@ -12,12 +12,18 @@ from kg.errors import StoreError, UnwritableError
 from kg.store.folder import Folder
 from kg.store.head import reading
 from kg.store.transaction import transaction
+from kg.store.workers import Workers
 from kg.watcher import Watcher
 
 
-def rebuild(folder: Folder, watcher: Watcher, on_wait: Callable[[], None] | None) -> None:
+def rebuild(
+    folder: Folder,
+    watcher: Watcher,
+    on_wait: Callable[[], None] | None,
+    workers: Workers | None = None,
+) -> None:
     """A transaction notices for itself that the graph is stale, so one of many callers does it."""
-    with transaction(folder, on_wait, watcher):
+    with transaction(folder, on_wait, watcher, workers):
         pass
 
 

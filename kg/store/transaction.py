@@ -18,6 +18,7 @@ from kg.store.kept import read_again
 from kg.store.ledger import KeptSource, Ledger
 from kg.store.moves import follow_the_project
 from kg.store.readings import KEPT_KIND, Readings, document_of
+from kg.store.workers import Workers
 from kg.watcher import Watcher
 
 # Statements that are held, and then counted in one go.
@@ -29,8 +30,12 @@ _FILES_BEFORE_COMPACTING = 400
 
 @contextmanager
 def transaction(
-    folder: Folder, on_wait: Callable[[], None] | None, watcher: Watcher
+    folder: Folder,
+    on_wait: Callable[[], None] | None,
+    watcher: Watcher,
+    workers: Workers | None = None,
 ) -> Iterator["Transaction"]:
+    """`workers` read the kept sources, if the graph has to be made again."""
     try:
         with folder.writing(on_wait or (lambda: None)):
             if folder.generations():
@@ -42,7 +47,7 @@ def transaction(
                 try:
                     change.sweep()
                     yield change
-                    change.publish()
+                    change.publish(workers)
                 except (OSError, RuntimeError) as error:
                     if change.finds_its_base_damaged():
                         raise folder.damaged_graph() from error
@@ -175,7 +180,7 @@ class Transaction:
             self._opened().add("".join(self._texts.values()))
         self._hashes, self._texts, self._unsent = [], {}, set()
 
-    def _rebuild(self) -> None:
+    def _rebuild(self, workers: Workers | None) -> None:
         self.ledger.check("source", "file")
         self.close()
         self.sweep()
@@ -188,18 +193,18 @@ class Transaction:
             self._watcher.tell(f"The graph {why}. Making it again from the kept sources.")
         total = len(self.ledger.entries())
         with self._watcher.progress("Reading", "sources") as advance:
-            for done, (entry, kept) in enumerate(read_again(self.ledger, self.readings)):
+            for done, (entry, kept) in enumerate(read_again(self.ledger, self.readings, workers)):
                 advance(done, total)
                 again = entry.at(entry.path, kept.source.options)
                 self.ledger.amend(entry.key, again._replace(checksum=self._state(kept)))
 
-    def publish(self) -> None:
+    def publish(self, workers: Workers | None) -> None:
         if not self._changed and not self._stale:
             if self.head:
                 self.ledger.commit(None)
             return
         if self._stale:
-            self._rebuild()
+            self._rebuild(workers)
         self._send()
         draft = self._opened()
         for batch in self.ledger.unstated():

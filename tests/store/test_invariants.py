@@ -17,8 +17,8 @@ from kg.identity import benchmark_iri
 from kg.mapping import statements as mapping
 from kg.readers.files import find, open_source
 from kg.records import TableOptions
-from kg.store import intake, transaction
-from tests import papers, world
+from kg.store import derivation, facts, intake, transaction
+from tests import copies, papers, world
 from tests.helpers import KG, ROOT, exported, pick, table, write
 
 NAMES = ["ResNet", "ResNet-50", "resnet50", "SeLa (ResNet)", "FPN", "Ours", "Retrain", "B"]
@@ -37,7 +37,7 @@ TITLES = [
 ]
 BOARDS = [("T", "D"), ("t", "d"), ("T", "D0"), ("Testing", "D0"), ("U", "D")]
 METRICS = ["Accuracy", "Top-1", "top1", "M", "Error"]
-SLOTS = 18
+SLOTS = 19
 
 
 def random_table(chance):
@@ -131,6 +131,8 @@ def random_runs(chance):
 
 
 def name_of(slot):
+    if slot == 18:
+        return "typeset.pdf"
     if slot < 12:
         return f"{slot}.txt"
     return f"2001.0000{slot - 11}.tex" if slot < 16 else f"runs{slot}.csv"
@@ -138,6 +140,8 @@ def name_of(slot):
 
 def random_source(chance, slot):
     """Few IDs, names and papers, so that sources share them and disagree about them."""
+    if slot == 18:
+        return copies.pdf(chance.choice(["otter", "marten", "stoat"]))
     if slot >= 12:
         return random_paper(chance, slot) if slot < 16 else random_runs(chance)
     if slot >= 5:
@@ -162,6 +166,9 @@ def random_source(chance, slot):
 def test_any_history_ends_where_a_fresh_build_does(seed, kg, tmp_path, monkeypatch):
     monkeypatch.setattr(transaction, "BATCH", 400 if seed % 2 else 100_000)
     monkeypatch.setattr(mapping, "PART_SIZE", 20 if seed % 4 < 2 else 100_000)
+    if seed % 3 == 1:
+        monkeypatch.setattr(facts, "_WAITING_BYTES", 3000)
+        monkeypatch.setattr(derivation, "_REMEMBERED_BYTES", 1000)
     # A rebuild would hide a mistake in the steps before it.
     monkeypatch.setattr(transaction, "_WASTE_ALLOWED", 10**9 if seed else 0)
     chance, present = random.Random(seed), set()
@@ -334,8 +341,8 @@ def test_the_graph_is_made_again_if_a_release_maps_a_kept_source_otherwise(
     real = mapping.mapped
 
     def otherwise(*given):
-        for statements, facts in real(*given):
-            yield {text for text in statements if "#kind>" not in text}, facts
+        for statements, filed in real(*given):
+            yield {text for text in statements if "#kind>" not in text}, filed
 
     monkeypatch.setattr(mapping, "mapped", otherwise)
     kg.remove("a.csv")

@@ -1,5 +1,8 @@
 import ast
+import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -14,12 +17,12 @@ def digest_after(tmp_path, monkeypatch):
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("*.pyc"))
     monkeypatch.setattr(recipe, "_folder", lambda name: str(tmp_path / name.rpartition(".")[2]))
 
-    def digest(additions):
+    def digest(additions, of=recipe.digest):
         for name, text in additions.items():
             (tmp_path / name).parent.mkdir(exist_ok=True)
             with open(tmp_path / name, "a") as stream:
                 stream.write(text)
-        return recipe.digest.__wrapped__()
+        return of.__wrapped__()
 
     return digest
 
@@ -39,6 +42,33 @@ def test_data_of_any_ending_and_any_package_that_is_imported_count(digest_after)
         {"kg/deeper.py": '    """a string, not a docstring"""\n'},
     ]
     assert len({digest_after(edit) for edit in edits}) == len(edits)
+
+
+def test_only_what_the_readers_use_counts_for_them(digest_after):
+    before = digest_after({}, recipe.readers_digest)
+    others = ("kg/derive/rankings.py", "kg/mapping/nodes.py", "data/models/dataset.json")
+    others += ("data/mined/words.tsv", "queries/ranked.rq", "data/sample/new.md")
+    notes = {"kg/tables/names.py": "# A note.\n", "data/words.tsv": "# A note.\n"}
+    assert digest_after(dict.fromkeys(others, "x = 1\n") | notes, recipe.readers_digest) == before
+    theirs = ("kg/tables/names.py", "kg/formats/latex/text.py", "data/models/own.json")
+    after = {
+        digest_after({name: "x = 1\n"}, recipe.readers_digest)
+        for name in (*theirs, "data/words.tsv")
+    }
+    assert len(after - {before}) == 4
+
+
+def test_the_readers_open_no_data_that_does_not_count_for_them():
+    code = """
+import sys
+sys.addaudithook(lambda event, given: event == "open" and print(given[0]))
+import kg
+kg.KnowledgeGraph("none").build(*sys.argv[1:], dry_run=True)
+"""
+    command = [sys.executable, "-c", code, ROOT / "data/papers", ROOT / "data/pdf"]
+    opened = subprocess.check_output(command, text=True).splitlines()
+    used = {os.path.relpath(path, ROOT) for path in opened if path.endswith((".json", ".tsv"))}
+    assert "data/models/own.json" in used and used <= recipe.for_the_readers().keys()
 
 
 def test_nothing_but_docstrings_is_taken_out_of_our_own_code():
