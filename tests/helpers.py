@@ -11,7 +11,7 @@ import click
 import pytest
 
 from kg import readers
-from kg.answers.audit.near_misses import correction
+from kg.answers.entries import correction
 from kg.cli import cli
 from kg.records import Input, TableOptions
 

@@ -149,6 +149,38 @@ class Tools:
         columns = "line page method metric value_text verdict recorded recorded_in reason unchecked"
         return bounded(rows, f"{columns} citation origin_paper rank", limit)
 
+    def review(
+        self,
+        dataset: str | None = None,
+        metric: str | None = None,
+        protocol: str | None = None,
+        split: str | None = None,
+        find: str | None = None,
+        limit: int = 5,
+    ) -> Answer:
+        """List the doubts about a dataset's ranking, those that would change its top ten first.
+
+        Each has its table's caption, an excerpt with the number in [brackets], and the likeliest
+        answers with their corrections in TOML. find, a model's name or a value, gives those numbers
+        whether or not they are in doubt. Nothing is saved: hand the right correction to the user.
+        """
+        most = max(1, min(limit, _MOST_NAMES))
+        rows = self._kg.review(
+            dataset, metric=metric, protocol=protocol, split=split, find=find, limit=most
+        )
+        answer: Answer = bounded(rows, None, most) | {"total": rows.total}
+        for shown, row, answers in zip(answer["rows"], rows, rows.answers, strict=True):
+            shown |= {"excerpt": row["excerpt"], "answers": [found._asdict() for found in answers]}
+        return answer
+
+    def try_correction(self, correction: str, limit: int = 30) -> Answer:
+        """Check a correction in TOML, as review gives them, without saving it.
+
+        An error says why it is not valid, and the notes say what matches nothing. A row is a number
+        whose ranking, role, origin or direction would change, with its rank before and after.
+        """
+        return bounded(self._kg.try_correction(correction), None, limit)
+
     def sparql(self, query: str, limit: int = 50) -> Answer:
         """Run a read-only SELECT or ASK query. kg: and rdfs: are declared.
 

@@ -2,7 +2,10 @@
 
 from kg.advice import Pointer, Target, worded
 
-TOOLS = "search provenance lineage leaderboard baselines compare cite table check sparql".split()
+TOOLS = (
+    "search provenance lineage leaderboard baselines compare cite table check review "
+    "try_correction sparql"
+).split()
 
 
 def _word(pointer: Pointer) -> str:

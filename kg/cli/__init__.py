@@ -23,6 +23,7 @@ _COMMANDS = {
         "questions": "provenance lineage search leaderboard compare query sparql",
         "writing": "check cite baselines table",
         "curating": "audit links",
+        "reviewing": "review",
         "analysis": "analyze graph",
         "publishing": "export validate push serve mcp",
     }.items()

@@ -30,10 +30,8 @@ def session(store, steps):
 def test_from_a_name_to_the_line_of_the_leading_number(models_store):
     async def steps(client, call):
         tools = (await client.list_tools()).tools
-        assert (
-            [tool.name for tool in tools]
-            == "search provenance lineage leaderboard baselines compare cite table check sparql".split()
-        )
+        names = "search provenance lineage leaderboard baselines compare cite table check review"
+        assert [tool.name for tool in tools] == [*names.split(), "try_correction", "sparql"]
         assert all(tool.annotations.read_only_hint and tool.description for tool in tools)
         found = (await call("search", text="mmlu"))["rows"][0]
         ranking = await call("leaderboard", benchmark=found["label"], limit=2)
@@ -66,6 +64,19 @@ def test_errors_say_what_to_try_and_a_query_is_limited(models_store):
         assert count["rows"] == [{"n": 4}]
         assert await call("sparql", query="ASK { ?s a kg:Source }") == {"answer": True}
         assert "Only SELECT and ASK" in await call("sparql", query="DESCRIBE kg:Source")
+
+    session(models_store, steps)
+
+
+def test_a_doubt_comes_with_its_table_and_its_correction_is_only_tried(models_store):
+    async def steps(client, call):
+        doubt = (await call("review", dataset="MMLU", find="Ferret"))["rows"][0]
+        assert f"[{doubt['value']}]" in doubt["excerpt"] and doubt["caption"]
+        tried = await call("try_correction", correction=doubt["answers"][0]["correction"])
+        role = next(row for row in tried["rows"] if row["change"] == "role")
+        assert (role["method"], role["after"]) == ("Ferret", "ablation")
+        assert "not valid TOML" in await call("try_correction", correction="[[role]")
+        assert (await call("leaderboard", benchmark="MMLU"))["rows"][0]["method"] == "Ferret"
 
     session(models_store, steps)
 

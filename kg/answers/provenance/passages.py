@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
 from kg.answers.provenance.excerpts import AROUND, cut
-from kg.document.locator import Locator
+from kg.document.article import Article
 from kg.document.table import Cell, Table
 from kg.document.text import CITATION
 from kg.formats.papers import format_of
-from kg.records import Input
+from kg.records import Input, TableOptions
 from kg.rows import Row
 
 
@@ -51,18 +52,22 @@ def passage_at(
     source: Input, place: Mapping[str, list[str]], scores: Sequence[Row]
 ) -> Passage | None:
     """`place` has an evidence node's properties, and `scores` are those meant among its own."""
-    line, path, file = (min(place[term], default=None) for term in ("line", "path", "importedFile"))
+    terms = ("line", "page", "path", "importedFile")
+    line, page, path, file = (min(place.get(term, ()), default=None) for term in terms)
     values = {score["value_text"] for score in scores if score["value_text"]}
     if not path and not values:
         return None
-    here = Locator(int(line) if line else None, path, file)
+    here = (int(line) if line else None, int(page) if page else None, file)
 
     def is_here(cell: Cell) -> bool:
         if path:
             return cell.place.path == path
-        return cell.place == here and len(around_values(cell.text, values)) > 1
+        at = (cell.place.line, cell.place.page, cell.place.file)
+        return at == here and len(around_values(cell.text, values)) > 1
 
-    article = format_of(source.content).load().article_in(source)
+    article = _article_in(
+        source.name, source.content, tuple(source.imports.items()), source.options
+    )
     for table in article.tables:
         cells = {
             id(cell): (at, column)
@@ -76,6 +81,15 @@ def passage_at(
         return None
     sentences = (sentence.text for sentence in article.sentences if sentence.place.path == path)
     return Passage(cut(" ".join(sentences).replace(CITATION, "[…]")) or article.title or "")
+
+
+@lru_cache(maxsize=4)
+def _article_in(
+    name: str, content: bytes, imports: tuple[tuple[str, bytes], ...], options: TableOptions
+) -> Article:
+    """A review asks for many cells of one paper."""
+    source = Input("paper", name, content, dict(imports), options)
+    return format_of(content).load().article_in(source)
 
 
 def _words(text: str) -> set[str]:

@@ -1,14 +1,18 @@
-"""The numbers that a doubt is about, and how a correction names them."""
+"""The number that a doubt is about, and how a correction names it."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from kg.errors import NotFoundError
 from kg.graph import Graph
-from kg.rows import Row
+from kg.identity import name_key
+from kg.lexicon.catalogue import aspect_of, listed
+from kg.rows import Row, grouped
 from kg.vocab import KG
 
-PARTS = ("dataset", "metric", "split", "protocol")
+Keys = dict[str, object]
+_RIVALS = re.compile(r"Its (dataset|subset|metric|split|protocol) could be (.+)\.$")
 _TERMS = ("datasetName", "measuredName", "split", "protocolName")
 
 
@@ -22,14 +26,24 @@ class Measure(NamedTuple):
     def in_words(self) -> str:
         return ", ".join(filter(None, self))
 
+    def under(self, protocol: str) -> "Measure":
+        """0-shot takes the place of 5-shot, but chain-of-thought goes beside it."""
+        kept = (name for name in listed(self.protocol) if aspect_of(name) != aspect_of(protocol))
+        return self._replace(protocol="; ".join(sorted([*kept, protocol])))
+
 
 class Number(NamedTuple):
-    """One score, as a row of the template `ranked`, with all the scores of its `column`."""
+    """A score, with all those of its `column` and the `repeats` of it in other tables.
+
+    Each is a row of the template `ranked`. `measure` is as much as is known of its own.
+    """
 
     row: Row
     column: Sequence[Row]
+    repeats: Sequence[Row]
     measure: Measure
     is_placed: bool
+    better: str | None
 
     @property
     def alike(self) -> list[Row]:
@@ -38,31 +52,83 @@ class Number(NamedTuple):
         return [row for row in self.column if all(row[key] == self.row[key] for key in shared)]
 
     @property
-    def as_a_row(self) -> dict[str, object]:
-        """The keys of a correction that takes in this number alone."""
-        row = self.row
-        table = {"benchmark": row["benchmark_iri"], "column": row["metric"]}
-        return table | {"method": row["method"], "value": row["value"]}
-
-    @property
-    def as_a_column(self) -> dict[str, object]:
-        """Likewise for those that are `alike`. Rows of another protocol stay where they are."""
-        values = {row["value"] for row in self.alike if row["value"] is not None}
+    def column_keys(self) -> Keys:
+        """Those of a correction that takes in the scores `alike`, and no others of the column."""
         is_whole = len(self.alike) == len(self.column)
-        return self.as_a_row | {"method": None, "value": None if is_whole else sorted(values)}
+        return keys_of(self.row) | {
+            "method": None,
+            "value": None if is_whole else values_in(self.alike),
+        }
+
+    def rivals(self, known: Measure) -> list[Measure]:
+        """The measures that the build could not choose between. `known` gives their other parts."""
+        if not (found := _RIVALS.search(self.row["measure_reason"] or "")):
+            return []
+        part, names = found[1], found[2].split(" or ")
+        values = [None if name in ("the whole", "the plain one") else name for name in names]
+        if part == "subset":
+            parent = (known.dataset or "").partition(" / ")[0]
+            part, values = "dataset", [" / ".join(filter(None, (parent, v))) for v in values]
+        return [known._replace(**{part: value}) for value in values]
+
+
+def keys_of(row: Row) -> Keys:
+    """Those of a correction that takes in one number alone."""
+    table = {"benchmark": row["benchmark_iri"], "column": row["metric"]}
+    return table | {"method": row["method"], "value": row["value"]}
+
+
+def values_in(rows: Sequence[Row]) -> list[float]:
+    return sorted({row["value"] for row in rows} - {None})
+
+
+def scores_with(graph: Graph, term: str, iri: str) -> list[Row]:
+    return graph.ask("ranked", by=KG + term, of=iri, least=-1e308, most=1e308)
+
+
+def _properties(graph: Graph, node: str) -> Row:
+    return {row["property"]: row["value"] for row in graph.ask("describe", node=node)}
 
 
 def measure_of(graph: Graph, ranking: str) -> tuple[Measure, bool]:
     """What a ranking measures as far as that is known, and whether it is placed."""
-    values = {row["property"]: row["value"] for row in graph.ask("describe", node=ranking)}
+    values = _properties(graph, ranking)
     return Measure(*(values.get(KG + term) for term in _TERMS)), f"{KG}isUnplaced" not in values
 
 
-def number_of(graph: Graph, row: Row) -> Number:
-    """Of the `row`, only `score_iri` and `metric_iri` are needed."""
-    bounds = {"least": -1e308, "most": 1e308}
-    column = graph.ask("ranked", by=f"{KG}metric", of=row["metric_iri"], **bounds)
+def number_of(graph: Graph, iri: str) -> Number:
+    metric = _properties(graph, iri).get(f"{KG}metric")
+    column = scores_with(graph, "metric", metric) if metric else []
     for score in column:
-        if score["score_iri"] == row["score_iri"]:
-            return Number(score, column, *measure_of(graph, score["ranking"]))
+        if score["score_iri"] == iri:
+            repeats = scores_with(graph, "repeats", score["score_iri"])
+            better = _properties(graph, score["ranking"]).get(f"{KG}better")
+            return Number(score, column, repeats, *measure_of(graph, score["ranking"]), better)
     raise NotFoundError("That number is no longer in the store.")
+
+
+class Answered:
+    """What corrections have settled, so that it is not asked again."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._on_table = grouped(graph.ask("corrected-numbers"), "benchmark_iri")
+
+    def _of(self, row: Row, what: str) -> list[Row]:
+        return [
+            entry
+            for entry in self._on_table.get(row["benchmark_iri"], ())
+            if entry["what"] == what
+            and entry["column"] in (None, name_key(row["metric"]))
+            and entry["method"] in (None, name_key(row["method"]))
+            and entry["value"] in (None, row["value"])
+        ]
+
+    def column(self, row: Row) -> bool:
+        """What is said of one row leaves the rest of its column in doubt."""
+        return any(not entry["method"] for entry in self._of(row, "measure"))
+
+    def row(self, row: Row) -> bool:
+        return any(entry["method"] for entry in self._of(row, "measure"))
+
+    def origin(self, row: Row) -> bool:
+        return row["origin_basis"] == "corrected" or bool(self._of(row, "origin"))

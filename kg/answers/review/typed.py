@@ -1,0 +1,66 @@
+"""An answer that a curator types, such as "5-shot", "column: split=test" or "origin=1512.03385"."""
+
+import re
+
+from kg.answers.entries import correction
+from kg.answers.review import answers
+from kg.answers.review.answers import Answer
+from kg.answers.review.numbers import Measure
+from kg.answers.review.queue import Doubt
+from kg.errors import QueryError
+from kg.graph import Graph
+from kg.identity import label, paper_iri, unshort
+from kg.lexicon.headings import read
+
+FORMS = (
+    'Type names such as "5-shot" or "ImageNet test", or else dataset=, metric=, split= or '
+    'protocol= with a name. Put "row:" or "column:" first to say which you mean. '
+    "origin= takes an arXiv ID or a DOI, and same= another name of the model."
+)
+_KEY = re.compile(r"(?i)[,;]?\s*\b(dataset|metric|split|protocol|origin|same)\s*=\s*")
+
+
+def answer_typed(graph: Graph, doubt: Doubt, text: str) -> Answer:
+    number, is_whole = doubt.number, doubt.kind in ("column", "left-out")
+    if scope := re.match(r"(?i)\s*(row|column)\s*:", text):
+        is_whole, text = scope[1].lower() == "column", text[scope.end() :]
+    loose, *pairs = (label(part).strip("\"'") for part in _KEY.split(text))
+    given = dict(zip(map(str.lower, pairs[::2]), pairs[1::2], strict=True))
+    if loose:
+        given |= {"origin": loose} if _paper(loose) else _parts_in(loose)
+    if not given or not all(given.values()) or (len(given) > 1 and {"origin", "same"} & {*given}):
+        raise QueryError(f'"{label(text)}" is not understood. {FORMS}')
+    if "origin" in given:
+        if not (paper := _paper(given["origin"])):
+            raise QueryError(f'"{given["origin"]}" is no arXiv ID, DOI or link.')
+        return answers.introduced_in(graph, number.row, paper)
+    if "same" in given:
+        said, names = (
+            f"It is {given['same']} under another name.",
+            [given["same"], number.row["method"]],
+        )
+        checked = answers.right_as_it_is(number, doubt.kind).correction
+        return Answer(said, f"{correction('same_method', said, names=names)}\n\n{checked}")
+    known = number.measure if number.is_placed else doubt.wanted or number.measure
+    measure = known._replace(**given)
+    if given.get("dataset", known.dataset) != known.dataset:
+        # Another dataset has a usual split of its own.
+        measure = measure._replace(split=given.get("split"))
+    if not measure.dataset:
+        raise QueryError("Nothing says which dataset it is of. Add dataset= with its name.")
+    return answers.placed(number, measure, is_whole)
+
+
+def _paper(text: str) -> str | None:
+    return paper_iri(unshort(text, "paper"))
+
+
+def _parts_in(text: str) -> dict[str, str]:
+    """Nothing, if a word is none of the catalogue's."""
+    reading = read(text)
+    if reading.unknown or any(len(reading.names(part)) > 1 for part in Measure._fields[:3]):
+        return {}
+    parts = {part: "; ".join(reading.names(part)) for part in Measure._fields if reading.of(part)}
+    if subset := next((m.term.subset for m in reading.of("dataset") if m.term.subset), None):
+        parts["dataset"] += f" / {subset}"
+    return ({"protocol": "none"} if reading.of("plain") else {}) | parts
