@@ -32,8 +32,8 @@ from kg.answers.ranking.leaderboard import Selection, rankings_opened
 from kg.answers.ranking.table import BaselineTable, as_listed
 from kg.answers.review.answers import Answer as Mending
 from kg.answers.review.answers import corrections_for
+from kg.answers.search.datasets import RankingChoice, answers_with_parts, parts_of
 from kg.answers.search.datasets import is_worth_naming as is_worth_naming
-from kg.answers.search.datasets import parts_of
 from kg.answers.search.finding import iris_in as iris_in
 from kg.answers.search.finding import listed_datasets
 from kg.answers.search.metrics import choose_metric, metrics_of
@@ -51,7 +51,7 @@ from kg.graph import TripleRows as TripleRows
 from kg.identity import is_iri, short
 from kg.lexicon.phrases import phrase_key
 from kg.prose import located
-from kg.records import Input
+from kg.records import Input as Input
 from kg.rows import Row, Rows
 from kg.sparql import SIZE_LIMIT as SIZE_LIMIT
 from kg.sparql import check
@@ -83,8 +83,8 @@ class GraphBrowser(KnowledgeGraph):
         return held if held and held._held is snapshot else cls._pinned_to(snapshot)
 
     @property
-    def statements(self) -> int:
-        return self._snapshot().head.triples // 2
+    def size_in_triples(self) -> int:
+        return self._snapshot().head.triples
 
     def answering(self, query: str, **dataset: Any) -> AbstractContextManager[Answer]:
         """The engine's own answer, which it can write in the formats of the SPARQL Protocol."""
@@ -179,6 +179,11 @@ class GraphBrowser(KnowledgeGraph):
 
     def parts_of(self, dataset: str) -> list[str]:
         return parts_of(self._snapshot(), dataset)
+
+    def opens_on_parts(self, dataset: str) -> bool:
+        """Whether `leaderboard` answers this name with its parts."""
+        has_none = answers_with_parts(self._snapshot(), dataset, RankingChoice())
+        return has_none and bool(self.parts_of(dataset))
 
     def numbers_on(self, iri: str) -> int:
         """How many numbers the page of a dataset, a ranking or a benchmark says that it has."""

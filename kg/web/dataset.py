@@ -45,7 +45,7 @@ def named(served: ServedGraph, request: PageRequest) -> Reply:
     if not (name := suite_named(served, request.first("name"))):
         raise NotFoundError(f'"{request.first("name")}" has no parts that are ranked.')
     asked = request._replace(fields=[*request.fields, ("parts", "1")])
-    whole = next((row["dataset_iri"] for row in served.kg.rankings_of(name)), None)
+    whole = next((row["ranking"] for row in served.kg.rankings_of(name)), None)
     shown = ranking.in_groups(served, asked, name, None)
     return html("suite", served, name=name, whole=whole, **shown)
 
@@ -57,8 +57,9 @@ def page(served: ServedGraph, request: PageRequest, iri: str, node: Properties) 
     about = served.kg.properties_of(dataset) if dataset else None
     name = about["label"][0] if about else node["rankingName"][0]
     rankings = served.kg.rankings_of(name) if about else []
-    if not (chosen := chosen or next((row["ranking"] for row in rankings), None)):
+    if not chosen and (not rankings or served.kg.opens_on_parts(name)):
         return named(served, request._replace(fields=[("name", name), *request.fields]))
+    chosen = chosen or rankings[0]["ranking"]
     if request.first("left_out"):
         return html("left_out", served, **ranking.in_groups(served, request, chosen, None))
     own = next((row for row in rankings if row["ranking"] == chosen), None)

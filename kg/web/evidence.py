@@ -5,9 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from kg.api.browsing import Properties, around_values, passage_at
+from kg.api.browsing import Input, Properties, around_values, passage_at
 from kg.errors import NotFoundError
-from kg.records import Input
 from kg.rows import Row
 from kg.vocab import ID
 from kg.web.exchange import Body, PageRequest, Reply, ServedGraph
@@ -27,7 +26,7 @@ _MADE_FILES = (
     KeptFile("(bibliography)", "bibliography.bbl", "the paper's typeset .bbl file"),
     KeptFile("(entry)", "entry.json", "made by kg from the paper's entry in a library"),
 )
-_TRIMMED = "only the entries that the paper cites, and not the original file"
+_TRIMMED = "a copy with only the entries that the paper cites, and not the original file"
 
 
 def kept_file(source: Input, name: str) -> KeptFile:
@@ -43,7 +42,7 @@ def download(served: ServedGraph, request: PageRequest) -> Reply:
         raise NotFoundError(f'That source has no file "{name}".')
     body, file = Body(), kept_file(source, name or source.name)
     if file.remark == _TRIMMED:
-        body.write(f"% This copy has {_TRIMMED}.\n".encode())
+        body.write(f"% This is {_TRIMMED}.\n".encode())
     body.write(source.imports.get(name, source.content))
     return Reply(body.getvalue(), "application/octet-stream", download=file.saved_as)
 

@@ -53,8 +53,9 @@ def search(served: ServedGraph, request: PageRequest) -> Reply:
         if kind := served.kg.kind_of(iri):
             label = served.kg.name_of(iri)
             groups = {iri: [{"kind": kind.lower(), "label": label, "iri": iri}]}
-    if not served.kg.rankings_of(text) and (suite := dataset.suite_named(served, text)):
-        groups = {"": [{"kind": "dataset", "label": suite, "iri": None}], **groups}
+    if served.kg.opens_on_parts(text) and (suite := dataset.suite_named(served, text)):
+        others = {key: rows for key, rows in groups.items() if rows[0]["label"] != suite}
+        groups = {"": [{"kind": "dataset", "label": suite, "iri": None}], **others}
     notes, page = found.notes if len(groups) > 1 else [], paged(list(groups.values()), request, 50)
     return html("search", served, text=text, notes=notes, page=page)
 

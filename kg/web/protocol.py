@@ -22,8 +22,8 @@ from kg.rows import Rows
 from kg.vocab import ID
 from kg.web.exchange import RESULT_LIMIT, Body, HttpError, PageRequest, Reply, ServedGraph
 
-# As Turtle, a statement takes on average between so many bytes.
-_LEAST_BYTES, _MOST_BYTES = 100, 600
+# As Turtle, a triple takes on average between so many bytes.
+_LEAST_BYTES, _MOST_BYTES = 50, 300
 _RESULTS = {
     "application/sparql-results+json": QueryResultsFormat.JSON,
     "application/sparql-results+xml": QueryResultsFormat.XML,
@@ -111,14 +111,14 @@ def template(served: ServedGraph, request: PageRequest) -> Reply:
 
 def can_export_all(served: ServedGraph) -> bool:
     """Whether the whole graph surely fits an answer, so that a page may link to it."""
-    return served.kg.statements * _MOST_BYTES < RESULT_LIMIT
+    return served.kg.size_in_triples * _MOST_BYTES < RESULT_LIMIT
 
 
 def turtle(served: ServedGraph, request: PageRequest) -> Reply:
     given = request.parameters(("task", "benchmark"))
     name = "-".join(re.findall(r"\w+", " ".join(("sotakg", *map(short, given.values())))))[:100]
     task, benchmark = request.first("task") or None, request.first("benchmark") or None
-    if not (task or benchmark) and served.kg.statements * _LEAST_BYTES > RESULT_LIMIT:
+    if not (task or benchmark) and served.kg.size_in_triples * _LEAST_BYTES > RESULT_LIMIT:
         raise HttpError(
             422,
             f"The whole graph is larger than the limit of {RESULT_LIMIT >> 20} MiB. Each ranking's "

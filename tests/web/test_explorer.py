@@ -102,6 +102,14 @@ def test_the_query_form_runs_a_template_and_downloads(page):
     )
 
 
+def test_a_syntax_error_names_a_line_of_the_text_in_the_form(page):
+    follow(page, "SPARQL")
+    page.get_by_label("Query").fill(query := "\nSELECT * {\n ?s ?p }\nLIMIT 1")
+    page.get_by_role("button", name="Run").click()
+    expect(page.get_by_role("alert")).to_contain_text("line 3, column 8")
+    expect(page.get_by_label("Query")).to_have_value(query)
+
+
 def test_nothing_overflows_a_phone(page):
     page.set_viewport_size({"width": 360, "height": 700})
     follow(page, "Books")

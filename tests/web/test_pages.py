@@ -97,7 +97,7 @@ def test_a_trimmed_bibliography_says_so_on_the_page_and_in_the_file(site):
     assert "only the entries that the paper cites" in texts(page, "//ul[@class='examples']/li")[0]
     response = requests.get(link(page, "refs.cited.bib"), timeout=60)
     assert response.headers["Content-Disposition"].endswith("refs.cited.bib")
-    assert response.text.startswith("% This copy has only the entries that the paper cites")
+    assert response.text.startswith("% This is a copy with only the entries that the paper cites")
     assert "Large Birds" in response.text and "Uncited" not in response.text
 
 
@@ -118,7 +118,7 @@ def test_the_sources_are_filtered(site, query, files):
 def test_the_whole_graph_is_offered_only_where_it_fits(site):
     class Large:
         class kg:
-            statements = 200_000
+            size_in_triples = 400_000
 
     assert not protocol.can_export_all(Large)
     assert not opened(site).xpath("//a[@href='/export']")

@@ -228,3 +228,16 @@ def test_what_a_page_shows_is_what_its_downloads_hold(real):
                 assert "".join(re.findall(r"\d+", row["value_text"])[:1]) in line, address
         swept += 1
     assert swept > 50
+
+
+@pytest.mark.parametrize("path", ["/", "/search?q=coco"])
+def test_a_list_counts_the_numbers_that_the_page_has(real, path):
+    items = opened(real[1] + path).xpath(
+        "//div[@aria-label='Benchmarks']//tbody/tr | //ul[@class='found']/li[small]"
+    )
+    assert len(items) > 10
+    for item in items[:20]:
+        count = item[-1].text_content().split()[0]
+        page = opened(real[1] + item.xpath(".//a/@href")[0])
+        told = page.xpath("//p[@class='links count']/span[1] | //main/details[1]/summary")
+        assert any(re.search(rf"\b{count} number", node.text_content()) for node in told), count
