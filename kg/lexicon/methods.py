@@ -284,7 +284,7 @@ def start_spelled(name: str, key: str) -> str:
     return next((name[:end] for end in ends if spelling(name[:end]) == key), name)
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=8192)
 def keys_within(name: str) -> frozenset[str]:
     """The spelling of each run of up to four words in a name, with and without its size."""
     found = tokens(re.sub(r"\+(?=\w)", " ", name))[:12]

@@ -23,6 +23,8 @@ _DAMAGE = (
     *(tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError),
     *(EOFError, OSError, RuntimeError, ValueError),
 )
+# They are most of a bundle's bytes, and only their names matter.
+_PICTURES = (".png", ".jpg", ".jpeg", ".eps", ".gif", ".tif", ".tiff", ".svg", ".mp4")
 _NAMES_ARE_UTF8 = 0x800
 
 # A member's name and content. A link has no content.
@@ -82,7 +84,9 @@ class Unpacker:
         ):
             for member in archive:
                 self._make_room(member.size)
-                if not member.isdir():
+                if member.isfile() and member.name.lower().endswith(_PICTURES):
+                    yield member.name, b""
+                elif not member.isdir():
                     file = archive.extractfile(member) if member.isfile() else None
                     yield member.name, file.read() if file else None
 

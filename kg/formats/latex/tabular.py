@@ -125,7 +125,7 @@ def opening_of(name: str, body: str) -> tuple[str, int]:
     return columns, at
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=8192)
 def _cell(source: str, is_siunitx: bool) -> Cell:
     """With no place yet, so that a cell which is written again is not read again."""
     if NO_MARKUP.fullmatch(source):

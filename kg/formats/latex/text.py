@@ -29,7 +29,7 @@ _SPECIALS = {"~": " ", "&": " ", "--": "-", "---": "-", "``": '"', "''": '"', "}
 NO_MARKUP = re.compile(r"[^\\{}$~^_`'\ue000-\ue004-]*|-?[\d.]+")
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=8192)
 def plain(source: str) -> str:
     r"""The words that a reader sees.
 
