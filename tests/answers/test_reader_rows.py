@@ -161,6 +161,12 @@ def test_a_ranking_names_a_better_number_that_it_leaves_out(build, run):
     assert all(row["measure_reason"].startswith("Nothing tells it from") for row in rows)
 
 
+def test_numbers_are_listed_as_left_out_though_the_dataset_has_no_ranking(build):
+    twins = (ACCURACY, "Model|Top-1 Acc.|Top-1 Acc.", "StoatNet|88.3|70.4", "VoleNet|78.0|69.9")
+    rows = build(paper(SURVEY, "StoatNet: Burrows", twins)).leaderboard("imagenet", left_out=True)
+    assert sorted(pick(rows, "value would_rank")) == [(v, None) for v in (69.9, 70.4, 78.0, 88.3)]
+
+
 def test_a_dataset_with_parts_answers_with_them(build):
     rows = ("OtterMT|28.4|41.0", "VoleMT|25.2|41.3")
     header = "Model|WMT14 En-De|WMT14 En-Fr"
@@ -175,6 +181,8 @@ def test_a_dataset_with_parts_answers_with_them(build):
     ]
     with pytest.raises(KgError, match="has no parts that are ranked"):
         kg.leaderboard("WMT14 En-De", parts=True)
+    with pytest.raises(KgError, match="Name one: WMT14 En-De, WMT14 En-Fr"):
+        kg.baselines("WMT14")
 
 
 def test_the_main_ranking_is_the_one_that_most_papers_share(build):

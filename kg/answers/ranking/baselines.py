@@ -72,6 +72,8 @@ def baselines(
     if top < 1:
         raise QueryError("The top must be at least 1.")
     ranking = ranking_named(graph, dataset, choice, Selection(references=False, once=False))
+    if ranking.parts:
+        raise QueryError(f"{dataset} has parts. Name one: {some(ranking.parts, 8)}.")
     entrants = [row for row in ranking if competes(row) and is_published(row) and _is_named(row)]
     families, recent = _families(entrants), _recent_papers(graph, entrants)
     leaders = families[:_LEADERS] if entrants and entrants[0]["direction"] else []

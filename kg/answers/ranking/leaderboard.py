@@ -18,6 +18,7 @@ from kg.answers.search.metrics import choose_metric, metrics_of
 from kg.answers.search.subgraphs import is_ranking
 from kg.errors import NotFoundError, QueryError
 from kg.graph import Graph
+from kg.lexicon.headings import read
 from kg.lexicon.trust import is_published
 from kg.prose import counted
 from kg.rows import Note, Row, Rows, Topic, only
@@ -83,6 +84,8 @@ def ranking_named(
     if selection.as_recorded:
         if choice.protocol or choice.split:
             raise QueryError("A benchmark as it is recorded has no other protocol or split.")
+        if selection.left_out or selection.parts:
+            raise QueryError("A benchmark as it is recorded has no parts, and leaves nothing out.")
         return leaderboard(graph, benchmark_named(graph, text), choice.metric, selection)
     # A filter on the shots picks the ranking that has them, if the dataset has one.
     shots = None if choice.protocol else settings.protocol_in(selection.where)
@@ -97,6 +100,10 @@ def ranking_named(
         rows = _ranking(graph, main.iri, None, selection, main.is_complement)
         rows.notes += main.notes * (not selection.left_out)
         return rows
+    # All of a dataset's numbers may be left out, so that it has no ranking.
+    for dataset in read(text.upper()).names("dataset") if selection.left_out else ():
+        if not datasets.rankings_named(graph, dataset)[0] and (missing := left_out(graph, dataset)):
+            return _left_out(missing[: selection.top], f"{dataset} has no ranking.")
     iri = benchmark_named(graph, text)
     if choice.protocol or choice.split:
         iri = datasets.ranking_beside(graph, iri, choice)
@@ -182,9 +189,15 @@ def _ranking(
     is_folded = selection.once and not (selection.all or recorded)
     top = None if selection.left_out else selection.top
     ranked, reports = _ranked(scores, top, is_folded, is_described=bool(where))
-    missing = left_out(graph, ranked, found.rows) if selection.once and not recorded else []
+    missing = (
+        left_out(graph, shared["dataset"], ranked, found.rows)
+        if selection.once and not recorded
+        else []
+    )
     if selection.left_out:
-        return _left_out(missing[: selection.top], shared)
+        note = f"would_rank is the place on {shared['board']}, {shared['board_metric']}."
+        none = f"No number on {shared['dataset'] or shared['board']} is left out."
+        return _left_out(missing[: selection.top], note if missing else none)
     rows = Leaderboard([only(row, COLUMNS) for row in ranked[:top]])
     rows.numbers = len(scores)
     for score in (row["score_iri"] for row in rows):
@@ -224,18 +237,14 @@ def _ranked(
         count *= _FIRST_TRIED
 
 
-def _left_out(missing: Sequence[Row], shared: Row) -> Leaderboard:
-    rows = Leaderboard()
+def _left_out(missing: Sequence[Row], note: str) -> Leaderboard:
+    remedy = see(f"{note} A correction places a column.", Target.COMMAND, "review")
+    rows = Leaderboard(notes=[remedy if missing else note])
     rows.columns += ["would_rank", "would_lead"]
     for row in missing:
         named = {"model": settings.name_of(row), "ranking": row["unplaced"]}
         said = named | {"conditions": settings.in_words(row["configuration"]) or None}
         rows.append({name: said.get(name, row.get(name)) for name in rows.columns})
-    if missing:
-        note = f"would_rank is the place on {shared['board']}, {shared['board_metric']}."
-        rows.notes.append(see(f"{note} A correction places a column.", Target.COMMAND, "review"))
-    else:
-        rows.notes.append(f"No number on {shared['dataset'] or shared['board']} is left out.")
     return rows
 
 

@@ -25,19 +25,19 @@ _MARGIN = 0.15
 _BLANK = dict.fromkeys(("converted_from", "would_rank")) | {"would_lead": False}
 
 
-def left_out(graph: Graph, ranked: Sequence[Row], scores: Sequence[Row]) -> list[Row]:
+def left_out(
+    graph: Graph, dataset: str | None, ranked: Sequence[Row] = (), scores: Sequence[Row] = ()
+) -> list[Row]:
     """Those that would stand highest among the `ranked` rows come first, and ablations after them.
 
     `scores` are all the ranking's numbers, which show what a value of it may be.
     """
-    if not ranked or not ranked[0]["dataset"]:
-        return []
-    every = graph.ask("left-out", dataset=ranked[0]["dataset"])
+    own = scores[0] if scores else {"direction": None, "ranking": None}
     rows: list[Row] = [
-        row | _BLANK | {"direction": ranked[0]["direction"]}
-        for row in every
+        row | _BLANK | {"direction": own["direction"]}
+        for row in (graph.ask("left-out", dataset=dataset) if dataset else ())
         if not is_cost(row["measured"] or row["metric"])
-        and row["unplaced"] != ranked[0]["ranking"]
+        and row["unplaced"] != own["ranking"]
         and row["role"] != "reference"
     ]
     rivals = sorted(merit(row) for row in ranked if row["rank"])
