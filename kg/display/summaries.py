@@ -15,6 +15,7 @@ from kg.rows import Row, Rows, grouped, place
 from kg.vocab import ID
 
 FINDINGS_SHOWN = 10
+_MOST_COLUMNS = 7
 _BASES = {
     "corrected": "by a correction",
     "inferred-from-name": "going by the metric's name",
@@ -81,19 +82,35 @@ def leaderboard(rows: Sequence[Row]) -> Iterator[str]:
         yield from labelled("", f"Dataset {', '.join([first['dataset'], *measure])}")
     yield ""
     lines = [readable(row) | {"repeated_by": row["repeated_by"] or None} for row in rows]
-    apart: list[str] = []
+    columns = "rank method value other_values role configuration reporting_paper".split()
+    columns += ["attribution", "repeated_by"]
     if is_printed:
-        apart = list(conditions.worth_printing(rows))
-        for line, row, said in zip(lines, rows, conditions.telling(rows), strict=True):
-            line.update(method=row["model"], configuration=conditions.in_words(said))
-            line["reporting_paper"] = shorten(line["reporting_paper"] or "", 24, placeholder="…")
-            line["attribution"] = None if row["attribution"] == "stated" else row["attribution"]
-    columns = ["rank", "method", "value", "other_values", "role", *apart, "configuration"]
-    columns += ["reporting_paper", "attribution", "repeated_by"]
-    used = [name for name in columns if name == "value" or any(row[name] for row in lines)]
+        columns = _with_conditions(rows, lines, columns)
+    used = _filled(lines, columns)
     if not is_printed and (is_joined or len({row["source"] for row in rows}) > 1):
         used.append("source")
     yield from table(lines, used)
+
+
+def _filled(lines: Sequence[Row], columns: Sequence[str]) -> list[str]:
+    return [name for name in columns if name == "value" or any(line[name] for line in lines)]
+
+
+def _with_conditions(rows: Sequence[Row], lines: Sequence[Row], columns: list[str]) -> list[str]:
+    """Reword papers' lines. Each condition has a column of its own, if the screen has room."""
+    apart, others = list(conditions.worth_printing(rows)), list(conditions.telling(rows))
+    for line, row, stated in zip(lines, rows, others, strict=True):
+        line.update(method=row["model"], configuration=conditions.in_words(stated))
+        line["reporting_paper"] = shorten(line["reporting_paper"] or "", 24, placeholder="…")
+        line["attribution"] = None if row["attribution"] == "stated" else row["attribution"]
+    if len(_filled(lines, columns)) + len(apart) <= _MOST_COLUMNS:
+        at = columns.index("configuration")
+        return [*columns[:at], *apart, *columns[at:]]
+    for line, row, stated in zip(lines, rows, others, strict=True):
+        unsaid = (name for name in apart if row[name] and not conditions.is_in_the_name(row, name))
+        named = {name: row[name] for name in unsaid}
+        line["configuration"] = conditions.in_words(named | stated)
+    return _filled(lines, columns)[:_MOST_COLUMNS]
 
 
 def parts(rows: Sequence[Row]) -> Iterator[str]:

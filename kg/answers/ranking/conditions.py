@@ -197,11 +197,11 @@ def varying(rows: Sequence[Row]) -> list[str]:
 def worth_printing(rows: Sequence[Row]) -> Iterator[str]:
     """Those that differ, less any that the rows' names already give."""
     for name in varying(rows):
-        if any(row[name] and not _is_in_the_name(row, name) for row in rows):
+        if any(row[name] and not is_in_the_name(row, name) for row in rows):
             yield name
 
 
-def _is_in_the_name(row: Row, name: str) -> bool:
+def is_in_the_name(row: Row, name: str) -> bool:
     is_parsed = key_of(_in_name(row["model"], row["dataset"]).get(name)) == key_of(row[name])
     return is_parsed or (name == "backbone" and row[name] in row["model"])
 

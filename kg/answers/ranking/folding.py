@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from heapq import nlargest
 from math import inf, isclose
 
@@ -218,8 +219,12 @@ def _belongs(same: list[Row], entry: list[Row]) -> bool:
     ours, theirs = row["stated"], shown["stated"]
     if any(ours[name] != theirs[name] for name in ours.keys() & theirs.keys() - {*_LABELS}):
         return False
-    unshared = ((name, (ours | theirs)[name]) for name in ours.keys() ^ theirs.keys())
-    is_alike = not any(is_marked(*condition) for condition in unshared) or same_number(row, shown)
+    unshared = {name: (ours | theirs)[name] for name in ours.keys() ^ theirs.keys()}
+    differs = any(is_marked(*condition) for condition in unshared.items())
+    # A paper that gives the epochs of only one of its two numbers means two runs.
+    if row["reporting_paper"] == shown["reporting_paper"]:
+        differs = differs or any(condition_of(name).kind == "shown" for name in unshared)
+    is_alike = not differs or same_number(row, shown)
     return is_alike and not _have_rows_apart(same, entry)
 
 
@@ -244,10 +249,15 @@ def _compared(row: Row, stated: dict[str, str]) -> dict[str, str]:
     }
 
 
-def _kin(row: Row) -> set[str]:
+@lru_cache(maxsize=65536)
+def _first_letters(name: str) -> str:
+    return "".join(filter(str.isalpha, name))[:3].casefold()
+
+
+def _kin(row: Row) -> tuple[str | None, ...]:
     """Marks of which two rows of one model have at least one in common. They need no parsing."""
-    letters = "".join(filter(str.isalpha, settings.name_of(row)))[:3].casefold()
-    return {letters, row["origin_paper"], row["repeats_iri"] or row["score_iri"]} - {None}
+    letters = _first_letters(settings.name_of(row))
+    return letters, row["origin_paper"], row["repeats_iri"] or row["score_iri"]
 
 
 def leading(rows: Sequence[Row], count: int) -> tuple[list[Row], float]:
@@ -258,5 +268,5 @@ def leading(rows: Sequence[Row], count: int) -> tuple[list[Row], float]:
     best = nlargest(count, (row for row in rows if row["value"] is not None), key=merit)
     if len(best) < count:
         return list(rows), -inf
-    marks = set().union(*map(_kin, best))
+    marks = {mark for row in best for mark in _kin(row)} - {None}
     return [row for row in rows if not marks.isdisjoint(_kin(row))], merit(best[-1])

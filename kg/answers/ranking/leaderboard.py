@@ -276,7 +276,12 @@ def _filtered(rows: list[Row], where: Mapping[str, object]) -> tuple[list[Row], 
         row for row in rows if all(conditions.matches(row, k, str(v)) for k, v in where.items())
     ]
     if kept:
-        return kept, []
+        unstated = [
+            f"Rows that state no {name} are kept, though a paper's text may still give one."
+            for name in (conditions.condition_of(setting).name for setting in where)
+            if name in conditions.CONDITIONS and not any(row[name] for row in kept)
+        ]
+        return kept, unstated
     known = {f"{k}={v}" for row in rows for k, v in settings.named(row["configuration"]).items()}
     stated = {f"{k}={row[k]}" for row in rows for k in conditions.CONDITIONS if row[k]}
     known = {pair for pair in known if conditions.condition_of(pair.split("=")[0]).kind != "column"}

@@ -17,7 +17,7 @@ from kg.lexicon.phrases import key_of, phrase_key
 from kg.prose import some
 from kg.rows import Note, Row, Topic
 
-_NAMED = 6
+_NAMED, _RARE = 6, 15
 
 
 class RankingChoice(NamedTuple):
@@ -219,6 +219,11 @@ def _note_on_the_others(chosen: Row, rows: Sequence[Row], graph: Graph) -> list[
         sizes: Counter[str] = Counter()
         for row in (row for row in named if row[part] != chosen[part]):
             sizes[row[part] or "none"] += row["scores"]
+        if part == "metric" and chosen["table_of"]:
+            # Among many numbers, a metric that has only a few is most often a misread column.
+            rare = {name for name, size in sizes.items() if size * _RARE < chosen["scores"]}
+            unsaid = {*rare, complement_of(chosen["metric"])}
+            sizes = Counter({name: size for name, size in sizes.items() if name not in unsaid})
         if sizes:
             names = _listed(name for name, _ in sizes.most_common())
             parts.append(Advice(f" {kind} (", Pointer(Target.OPTION, part), f"): {names}."))
