@@ -50,6 +50,8 @@ def marks_of(links: Iterable[str], title: str | None, authors: str | None) -> li
     marks = sorted(
         {f"{scheme} {name}" for link in links for scheme, name in identifiers(link).items()}
     )
+    # A conference's "Nets" are often arXiv's "Networks".
+    title = title and re.sub(r"(?i)\bnets\b", "networks", title)
     if title and is_specific(title):
         marks.append(f"title {title_key(title)}")
     elif title and authors and len(title.split()) > 1:

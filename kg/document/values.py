@@ -28,8 +28,12 @@ _VALUE = re.compile(
 # A number in brackets may be a spread, a gain or another run, so it is only kept in the text.
 _ASIDE = re.compile(rf"(?<=[0-9%]) ?\( ?(?P<sign>[-+↑↓]?) ?{_DIGITS} ?(?P<unit>%?) ?[↑↓]?\)$")
 _REMARK = re.compile(r"^[~≈∼≤≥] ?|(?<=[\w%*†‡]) ?[(\[↑↓].*|(?<=\d) [-+−]\d.*")
-# A spread or a gain in small type may follow its value with no sign at all: "84.6 0.2".
-_SMALL_ASIDE = re.compile(r"(\d+\.\d+) (\d*\.\d+)")
+# A spread or a gain in small type may follow its value with no sign at all: "84.6 0.2". With no
+# space either, the two have as many decimals: "84.60.2". A version such as 1.10.2 is not one.
+_WITH_A_SPREAD = re.compile(
+    r"(\d+\.\d+)%? (\d*\.\d+)%?"
+    r"|(\d\d+\.\d)(\d\.\d)%?|(\d+\.\d\d)(\d\.\d\d)%?|(\d+\.\d{3,})(0\.\d{3,})"
+)
 _UNIT = re.compile(
     r"(?<=\d) ?([GT]|[KMGT]i?B|[mµμn]?s|sec|min|h|hours?|days?|dB|[mc]m|fps|FPS|[x×])[*†‡]?$"
 )
@@ -88,8 +92,9 @@ def parse_cell(
     if not value or value.number is not None or value.by_context or len(raw) > 200:
         return value, None
     bare, unit = _REMARK.sub("", value.text), None
-    if (pair := _SMALL_ASIDE.fullmatch(bare)) and 5 * float(pair[2]) < float(pair[1]):
-        bare = pair[1]
+    if pair := _WITH_A_SPREAD.fullmatch(bare):
+        mean, spread = filter(None, pair.groups())
+        bare = mean if 2 * float(spread) < float(mean) else bare
     if found := _UNIT.search(bare):
         bare, unit = bare[: found.start()], found[1]
     number = parse_value(bare, decimal, in_millions)

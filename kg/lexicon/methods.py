@@ -315,7 +315,7 @@ def without_citation(name: str) -> str:
     >>> without_citation("LUKE (Yamada et al., 2020)♦"), without_citation("Peters et al. (2017)")
     ('LUKE', 'Peters et al. (2017)')
     """
-    unmarked = re.sub(r"[†‡§¶♦◊♢♠♣★⋆∗]+|(?<=\w\w|\w\)|. )\*+(?= |$)|^\*+", "", name[:1000])
+    unmarked = re.sub(r"[†‡§¶♦◊♢♠♣★⋆∗]+|\(\*+\)|(?<=\w\w|\w\)|. )\*+(?= |$)|^\*+", "", name[:1000])
     bare, whole = (
         " ".join(re.sub(r"\([\s,;]*\)|\[[\s,;]*\]|\s+(?=[,)])", "", text).split()).strip(" ,;:")
         for text in (_CITATION.sub("", unmarked), unmarked)

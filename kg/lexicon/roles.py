@@ -23,8 +23,9 @@ def _generic_names() -> set[str]:
 
 @lru_cache(maxsize=16384)
 def _bare(method: str) -> str:
-    """A name less its punctuation and a closing remark, as in "Retrain (gold)"."""
-    return " ".join(re.sub(r"(?<=.)\([^()]*\)$|[-_*†]", " ", name_key(method)).split())
+    """A name less its punctuation and a closing remark or symbol: "Retrain (gold)", "Human h"."""
+    bare = " ".join(re.sub(r"(?<=.)\([^()]*\)$|[-_*†]", " ", name_key(method)).split())
+    return bare.removesuffix(f" {bare[:1]}")
 
 
 def is_about_unlearning(names: str) -> bool:

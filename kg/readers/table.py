@@ -21,6 +21,8 @@ from kg.tables.blocks import HEADER_WITHIN, has_columns, named_columns
 from kg.tables.interpreter import interpret
 from kg.tables.known import Known
 from kg.tables.long_form import gathered
+from kg.tables.own_evidence import RowsOfTable
+from kg.tables.ownership import with_owners
 from kg.tables.results import Line
 
 LIMIT = 64 * MIB
@@ -186,7 +188,8 @@ class _FileReader:
             return
         grid, options = trackers.as_a_plain_table(grid, self.options)
         tables = list(interpret(grid, options, Known(), self.papers.add, self.remarks))
-        for title, layout, lines in tables:
+        owned = with_owners([RowsOfTable(grid, table.lines) for table in tables], Known())
+        for (title, layout, _), (_, lines) in zip(tables, owned, strict=True):
             self._has_header = True
             self._tally.add(sum(1 + len(line.result.scores) for line in lines))
             self.remarks += [remark for remark in grid.remarks if remark not in self.remarks]

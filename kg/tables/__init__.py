@@ -4,5 +4,5 @@
 that has a method a column. `columns` and `name_columns` say what each column holds, and `purpose`
 whether the table holds results, and is a comparison or an ablation. `rows` tells sections, notes
 and summaries from methods, and `results` and `cells` read the rest. `names` and `protocols` make
-each row's name whole, and `ownership` says whose it is.
+each row's name whole. When all of a document's tables are read, `ownership` says whose each row is.
 """

@@ -9,14 +9,20 @@ from kg.document.table import column_key
 from kg.lexicon import words
 from kg.lexicon.catalogue import condition_named
 from kg.lexicon.headings import Kind, is_part_of_a_name, kind_of
-from kg.lexicon.methods import is_backbone, parse
+from kg.lexicon.methods import is_backbone, parse, spelling
 from kg.records import HeaderPath, Heading, Metric
+from kg.tables.known import Known, is_marked, unmarked
 from kg.tables.names import with_setting
 from kg.tables.paths import with_path
 from kg.tables.results import Line
 
 _PARAMETERS = re.compile(r"\d+(?:\.\d+)?[mb]")
 _OF_MODELS = re.compile(r"(?i)\b(?:models|model sizes?|parameters)\b")
+_SIZE_STATED = re.compile(
+    r"(?:[Mm]odel size (?:is|of) |[Aa]ll (?:the )?models have )([\d.]+[MB])\b"
+    r"|\b([\d.]+[MB])(?:[- ]parameter)? models\b"
+)
+_OF_THE_TEST = re.compile(r"(?i)section|test|eval|target|bench|^data ?sets?$")
 _COUNTED = ("sampling steps", "steps", "epochs", "batch size", "bits")
 
 _Setting = tuple[str, str]
@@ -29,11 +35,44 @@ def with_backbone(lines: list[Line], backbone: str | None) -> list[Line]:
     return [line._replace(result=with_setting(line.result, "backbone", backbone)) for line in lines]
 
 
-def beside_its_optimiser(line: Line, header: str) -> Line:
+def with_own_part(lines: list[Line], known: Known) -> list[Line]:
+    """Where the paper's own backbone or loss is tried in others' models, a row shows both."""
+    opening = "".join(parse(known.own_name or "").head[:1]).casefold()
+    settings = {setting for line in lines for setting in line.result.settings}
+    own = {
+        (name, value)
+        for name, value in settings
+        if opening and opening in spelling(value) and known.is_own(value)
+        if kind_of(value) is Kind.NAME and not _OF_THE_TEST.search(name)
+    }
+    # In several columns, the name says who met whom, or in which order things were done.
+    columns = {name for name, _ in own}
+    compared = columns & {name for name, _ in settings - own} if len(columns) == 1 else set()
+
+    def with_both(line: Line) -> Line:
+        row = line.result
+        parts = [value for name, value in row.settings if (name, value) in own and name in compared]
+        if not parts or row.is_ablation or known.is_ours(row.method) or is_marked(line.written):
+            return line
+        return line._replace(result=replace(row, method=f"{row.method} ({unmarked(parts[0])})"))
+
+    return list(map(with_both, lines)) if own else lines
+
+
+def with_its_size(lines: list[Line], caption: str) -> list[Line]:
+    """A caption may give the one size of all the models: "The model size is 6.7B"."""
+    sizes = {"".join(found) for found in _SIZE_STATED.findall(caption)}
+    if len(sizes) != 1 or any(parse(line.result.method).size for line in lines):
+        return lines
+    return [line._replace(result=with_setting(line.result, "size", min(sizes))) for line in lines]
+
+
+def beside_its_optimiser(line: Line, header: str, known: Known) -> Line:
     """An optimiser is a condition of a model. Where optimisers are compared, a row shows both."""
     row = line.result
     model, _, last = row.method.rpartition(" ")
-    if last.casefold() in words("optimiser") and is_backbone(model) and not row.is_own:
+    is_optimised = last.casefold() in words("optimiser") and is_backbone(model)
+    if is_optimised and not known.is_ours(line.written):
         model = model.removesuffix("+").removesuffix("w/").removesuffix("with").rstrip(" ,")
         return line._replace(result=with_setting(replace(row, method=model), "optimizer", last))
     models = [
@@ -55,12 +94,15 @@ def _names_a_backbone(line: Line) -> bool:
     return has_a_column or any(map(is_backbone, texts))
 
 
-def a_line_a_model(lines: list[Line], corner: HeaderPath, caption: str) -> Iterator[Line]:
+def a_line_a_model(
+    lines: list[Line], corner: HeaderPath, caption: str, known: Known
+) -> Iterator[Line]:
     """Under the headers "CIFAR-10 / ResNet-18" and "CIFAR-10 / VGG-16", a row is two results.
 
     So it is under bare numbers, if the `corner` of the header says that they count steps or epochs.
     """
-    if not any(line.cited or line.result.is_own or line.result.is_rerun for line in lines):
+    names = (name for line in lines for name in (line.written, line.result.method))
+    if not any(line.cited for line in lines) and not any(map(known.is_ours, names)):
         yield from lines
         return
     used = {score.metric for line in lines for score in line.result.scores}

@@ -75,7 +75,16 @@ def blocks_of(grid: Table, options: TableOptions) -> Iterator[Block]:
                 yield from _abreast(block)
     elif rows := [row for row in grid.rows if distinct(row) or any(c.cites for c in row)]:
         for block in _under_each_header(rows, grid.header_rows, options):
-            yield from _abreast(block)
+            yield from _abreast(_with_a_whole_header(block) if grid.marks_spans else block)
+
+
+def _with_a_whole_header(block: Block) -> Block:
+    """A typeset header may stop short of the last columns, and no cell has slipped for that."""
+    first, *rest = block.header
+    width = max((len(row) for row in block.body if row[-1].text), default=0)
+    if width <= max(map(len, block.header)):
+        return block
+    return block._replace(header=[first + [Cell("", first[0].place)] * (width - len(first)), *rest])
 
 
 def _under_each_header(rows: list[Row], marked: int, options: TableOptions) -> Iterator[Block]:
@@ -298,8 +307,9 @@ def _continues_the_header(rows: list[Row], at: int, is_marked: bool) -> bool:
             return False
     if any("." in cell.text and is_numeric(cell.text) for cell in row[1:]):
         return is_marked and continues
-    # An upper header may stop short of the last columns.
-    if len(upper) < len(row) == len(rows[at + 1]) and not count_numbers(row):
+    # An upper header may stop short of the last columns, and a lower one may say what it holds.
+    is_longer = len(upper) < len(row) == len(rows[at + 1])
+    if (is_longer or _keys(row[:1])[0] in ("metric", "metrics")) and not count_numbers(row):
         return True
     if not is_marked and row[-1].is_under_rule and row[1:] and _has_a_label(row, rows[at + 1]):
         return False

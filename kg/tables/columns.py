@@ -228,6 +228,10 @@ def _role_of_numbers(column: Column, cells: list[Cell]) -> str:
     is_under_a_name = len(column.path) > 1 and has_decimals
     if last in words("setting-column") and not is_count and not is_under_a_name:
         return "setting"
+    # "# stoch. layers" and "Model Dimension" count a part of the model.
+    is_a_part = len(noun := last.rpartition("_")[2]) > 2 and noun in words("setting-column")
+    if is_a_part and not (has_decimals or is_scored):
+        return "setting"
     # pandas writes its row numbers under an empty header.
     return "score" if column.name or column.index else "unread"
 

@@ -7,16 +7,15 @@ from kg.document.limits import Tally
 from kg.document.table import Table, column_key
 from kg.lexicon import words
 from kg.records import Remark, TableOptions
-from kg.tables.backbones import beside_its_optimiser, with_backbone
+from kg.tables.backbones import beside_its_optimiser, with_backbone, with_its_size, with_own_part
 from kg.tables.blocks import Block, blocks_of, has_columns, named_columns
 from kg.tables.columns import layout_of
 from kg.tables.known import Known
 from kg.tables.layout import Layout
 from kg.tables.names import whole_names, with_setting
 from kg.tables.orientation import has_a_method_a_column, turned
-from kg.tables.ownership import with_owners
 from kg.tables.paths import name_of
-from kg.tables.purpose import holds_results, purpose_of_table
+from kg.tables.purpose import holds_results, purpose_of_table, with_sweeps
 from kg.tables.results import AddPaper, Line, TableReader
 
 
@@ -46,9 +45,10 @@ def interpret(
             lines = list(whole_names(lines, known, header, purpose))
             is_applied = column_key(header) in words("applied-column")
             lines = with_backbone(lines, known.backbone_in(grid.caption or "", is_applied))
-        lines = [_with_section(line) for line in with_owners(lines, known, grid)]
+        lines = [_with_section(line) for line in lines]
         if layout.form == "found" and (known.own or known.cited):
-            lines = [beside_its_optimiser(line, name_of(layout.corner)) for line in lines]
+            lines = with_its_size(with_own_part(with_sweeps(lines), known), grid.caption or "")
+            lines = [beside_its_optimiser(line, name_of(layout.corner), known) for line in lines]
         yield ReadTable(block.title, layout, lines)
 
 

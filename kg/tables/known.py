@@ -111,6 +111,7 @@ class Known:
                 not word.islower() and not self.own_name and self.is_name(word)
             )
             is_ordinary = word.casefold() in words("plain") or is_common([word])
+            is_ordinary = is_ordinary or kind_of(word) is Kind.METRIC
             if is_named and not is_ordinary and not is_backbone(word) and not is_marked(word):
                 return str(word)
         return None

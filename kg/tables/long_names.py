@@ -1,7 +1,8 @@
 """Spelling out what a narrow column cuts short, by the names that the paper's text has in full."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from kg.lexicon import words
@@ -21,10 +22,14 @@ _PLAIN_WORD = re.compile(r"[A-Z][a-z]{3,}")
 
 
 class LongNames(NamedTuple):
-    """`names` are those that a text introduces or cites, and `used` are all its words."""
+    """`names` are those that a text introduces or cites, and `used` are all its words.
+
+    `longer` has the whole name for a first word, where the paper cites one work for both.
+    """
 
     names: tuple[str, ...] = ()
     used: Collection[str] = frozenset()
+    longer: Mapping[str, str] = MappingProxyType({})
 
     def spelled_out(self, name: str) -> str:
         """The name as it is, unless exactly one of the text's names fits it.
@@ -35,6 +40,8 @@ class LongNames(NamedTuple):
         """
         if spelling(name) in map(spelling, self.names):
             return name
+        if _PLAIN_WORD.fullmatch(name) and name in self.longer:
+            return self.longer[name]
         if long := _only(long for long in self.names if self._is_cut_from(name, long)):
             return long
         if not (first := _FIRST_WORD.match(name)) or not is_coinage(short := first[0]):
@@ -45,7 +52,9 @@ class LongNames(NamedTuple):
             return f"{long} ({short})" if long else name
         if short in self.used:
             return name
-        long = _only(without_size(long) for long in self.names if _is_contracted(short, long))
+        fitting = {without_size(long) for long in self.names if _is_contracted(short, long)}
+        # Beside its later generations, a contraction is of the family.
+        long = _only(long for long in fitting if not long.startswith(tuple(fitting - {long})))
         return long + name[first.end() :] if long else name
 
     def _is_cut_from(self, name: str, long: str) -> bool:
@@ -94,7 +103,9 @@ def _has_initials(long: str, short: str) -> bool:
 
 
 def _is_contracted(short: str, long: str) -> bool:
-    """Each word of "EffNet" opens a word of "EfficientNet"."""
+    """Each word of "EffNet" opens a word of "EfficientNet", and "RoB" opens "RoBERTa"."""
+    if len(short) == 3 and long.startswith(short) and long[3:].isalpha():
+        return True
     pieces, whole = title_words(short), title_words(without_size(long))
     is_shorter = len(short) < len("".join(whole)) and len(pieces) == len(whole) > 1
     is_cut = is_shorter and all(len(piece) > 2 for piece in pieces)

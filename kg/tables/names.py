@@ -31,7 +31,7 @@ def whole_names(lines: list[Line], known: Known, header: str, purpose: Purpose) 
     above = last_whole = None
     for line in lines:
         name, protocols = protocols_in(line.written)
-        name = name if name in known.long_names else known.in_full.spelled_out(name)
+        name = name if name in known.long_names else _spelled_out(name, known)
         row = replace(line.result, method=name, is_ablation=is_ablation)
         row = with_setting(row, "protocol", ", ".join(protocols)) if protocols else row
         is_cited = line.cited is not None
@@ -68,6 +68,12 @@ def with_setting(row: Result, name: str, value: str) -> Result:
     is_free = all(name != taken for taken, _ in row.settings)
     setting = (name if is_free else f"{name} (2)", value)
     return replace(row, settings=tuple(sorted((*row.settings, setting))))
+
+
+def _spelled_out(name: str, known: Known) -> str:
+    """ "Fast AA" is "Fast AutoAugment" if the text has both that and "AutoAugment (AA)"."""
+    whole = " ".join(known.long_names.get(word, word) for word in name.split())
+    return whole if whole in known.in_full.names else known.in_full.spelled_out(name)
 
 
 def _with_own_name(name: str, known: Known) -> str:

@@ -112,8 +112,12 @@ def has_a_method_a_column(block: Block, known: Known) -> bool:
     if across.has_own and not down.has_own and _rows_are_no_methods(across, down, heads_cases):
         return True
     compares = across.has_own or across.methods >= 0.3
+    # Scores are averaged over cases, such as classes or scenes, and not over methods.
+    ends_in_a_mean = len(body) > 3 and column_key(body[-1][0].text) in words("middle-row")
     if across.measures > 0.3 and across.methods < 0.6:
-        return False
+        are_names = all(len(cells) > 1 and kind_of(cells[0].text) is Kind.NAME for cells in columns)
+        are_cases = ends_in_a_mean and not down.methods and not corners & words("method-column")
+        return are_names and are_cases and len({cells[0].text for cells in columns}) > 1
     if corners & (words("method-column") - words("carrier-column")) and down.measures < 0.6:
         return False
     if down.measures >= 0.5 and down.methods < 0.5:
@@ -122,8 +126,7 @@ def has_a_method_a_column(block: Block, known: Known) -> bool:
         return compares
     if corners & words("method-column") or down.methods >= 0.5:
         return False
-    # Scores are averaged over cases, such as classes or scenes, and not over methods.
-    if len(body) > 3 and column_key(body[-1][0].text) in words("middle-row") and len(columns) > 1:
+    if ends_in_a_mean and len(columns) > 1:
         return True
     if heads_cases:
         return compares or not _has_a_scale_a_column(body)
@@ -223,7 +226,8 @@ def _header_of(block: Block, at: int) -> list[Cell]:
 
 def _name_of(parts: list[Cell], known: Known) -> tuple[Cell, tuple[str, ...]]:
     """A column's header as a method's name, and those of its parts that say what was measured."""
-    measuring = [c for c in parts if kind_of(c.text) in MEASURING and not known.is_method(c)]
+    measuring = [cell for cell in parts if kind_of(cell.text) in (*MEASURING, Kind.COST)]
+    measuring = [cell for cell in measuring if not known.is_method(cell)]
     measuring = [cell for cell in measuring if not is_backbone(cell.text)]
     measuring = measuring if len(measuring) < len(parts) else []
     naming = [cell for cell in parts if cell not in measuring]
@@ -259,6 +263,11 @@ def _is_applied(text: str, known: Known) -> bool:
 def turned(block: Block, known: Known) -> Block:
     """Each column becomes a row, or several where the rows differ in a setting such as backbone."""
     count, width = _label_count(block), max(map(len, block.header))
+    # Under a row of whole names, one headed "Architecture" only describes them.
+    top, *lower = block.header
+    described = {condition_named(cell.text) for row in lower[:1] for cell in row[:count]}
+    if "backbone" in described and len({cell.text for cell in top[count:]}) == width - count > 1:
+        block = block._replace(header=[top], body=[*lower, *block.body])
     settings = _setting_names(block, count)
     labelled = list(_labelled(block, count, settings))
     place = block.header[0][0].place

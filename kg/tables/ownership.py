@@ -1,19 +1,67 @@
-"""Whose each row is: the paper's own method, its rerun of another's, or a quoted number."""
+"""Whose each row is: the paper's own method, its rerun of another's, or a quoted number.
+
+What the paper states comes first. A learned model weighs `own_evidence` for the other rows.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from kg.document.table import Table
+from kg.document.article import Article
+from kg.document.table import CITED_WORK, Table
 from kg.lexicon.methods import is_backbone, parse
 from kg.lexicon.notes import without_notes
+from kg.lexicon.roles import role_of
+from kg.lexicon.trees import Features, model
 from kg.tables.known import OURS, RERUN, Known, is_marked
+from kg.tables.own_evidence import FOR, RowsOfTable, evidence_by_name
 from kg.tables.results import Line
 
 _CLAUSE_END = re.compile(r"(?<!\bal)\. (?![a-z])|; |,? (?:while|whereas) ")
+_REASONS_SHOWN = 3
 
 
-def with_owners(lines: list[Line], known: Known, grid: Table) -> Iterator[Line]:
+def with_owners(
+    tables: Sequence[RowsOfTable], known: Known, article: Article | None = None
+) -> list[RowsOfTable]:
+    """Without the `article` around them, the tables' rows are only what they are said to be."""
+    stated = [RowsOfTable(grid, list(_as_stated(lines, known, grid))) for grid, lines in tables]
+    if not article:
+        return stated
+    learned, reasons = model("own"), {}
+    for name, features in evidence_by_name(stated, article, known).items():
+        if may_be_own(name, features) and learned.probability(features) >= learned.threshold:
+            reasons[name] = _reason(features, learned.contributions(features))
+
+    def decided(line: Line) -> Line:
+        if line.result.is_rerun or not (reason := reasons.get(line.result.method)):
+            return line
+        return line._replace(result=replace(line.result, is_own=True, own_reason=reason))
+
+    return [RowsOfTable(grid, list(map(decided, lines))) for grid, lines in stated]
+
+
+def may_be_own(name: str, features: Features) -> bool:
+    """No model overrules a citation, or takes "Human", "LSTM" or "ResNet-50" for a new method."""
+    parsed = parse(name)
+    if not name or name.startswith(CITED_WORK) or role_of(name, unlearning=False):
+        return False
+    if parsed.year is not None or features["its row cites"] or features["it is a rerun"]:
+        return False
+    # A place in a table is too little, for a name that the paper neither stresses nor speaks of.
+    if not features["uses apart from citations"] and not features["its numbers are bold"]:
+        return False
+    is_established = features["its family is cited"] or features["a well-known network"]
+    return bool(parsed.parts) or not (is_established or features["an everyday name"])
+
+
+def _reason(features: Features, moved: Mapping[str, float]) -> str:
+    telling = [name for name in FOR if features[name] and moved.get(name, 0) > 0]
+    telling.sort(key=lambda name: -moved[name])
+    return "; ".join(telling[:_REASONS_SHOWN]) or "nothing ties it to another paper"
+
+
+def _as_stated(lines: list[Line], known: Known, grid: Table) -> Iterator[Line]:
     """ "ResNet-50 (ours)" is a rerun if another paper is cited for it, or it comes unmarked too."""
     claims = [_is_claimed(line, known) for line in lines]
     unclaimed = {line.result.method for line, claim in zip(lines, claims, strict=True) if not claim}

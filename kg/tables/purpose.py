@@ -1,17 +1,24 @@
 """Whether a table holds results at all, and whether it is a comparison or an ablation."""
 
 import re
+from collections import defaultdict
+from dataclasses import replace
 from enum import Enum, auto
 
-from kg.document.table import Cell, Table
+from kg.document.table import Cell, Table, column_key
+from kg.lexicon import words
+from kg.lexicon.catalogue import condition_named
 from kg.lexicon.directions import is_cost
 from kg.lexicon.headings import Kind, kind_of, purpose_of, read
-from kg.lexicon.methods import is_backbone, is_coinage
+from kg.lexicon.methods import is_backbone, is_coinage, is_everyday
 from kg.tables.blocks import Block
 from kg.tables.known import Known
 from kg.tables.layout import Column, Layout, cells_of, share
 from kg.tables.results import Line
 from kg.tables.rows import counts_data
+
+_ASSIGNED = re.compile(r" ?\([^()=]{1,12}=[^()]*\)$")
+_LEAST_SWEPT = 3
 
 
 class Purpose(Enum):
@@ -30,6 +37,8 @@ def holds_results(grid: Table, block: Block, layout: Layout) -> bool:
     values = [cell for column in scores for cell in cells_of(block, column.index)]
     kinds = [kind_of(column.name) for column in scores if not is_cost(column.name)]
     purpose = purpose_of(grid.caption or block.title or "")
+    if column_key(grid.rows[0][0].text).startswith("hyperparam"):
+        purpose = purpose or "no results"
     if purpose == "forecast":
         return False
     if purpose == "no results":
@@ -72,7 +81,7 @@ def purpose_of_table(grid: Table, block: Block, lines: list[Line], known: Known)
     others = {line.written for line in lines if line.cited or known.is_name(line.written)} - own
     if is_announced and ("ablat" in caption.casefold() or not _is_among_rivals(lines, own, others)):
         return Purpose.ABLATION
-    if known.own_name and _rows_describe_changes(lines, own):
+    if known.own_name and _rows_describe_changes(lines, own, known):
         return Purpose.ABLATION
     return Purpose.COMPARISON if others or any(line.cited for line in lines) else Purpose.REPORT
 
@@ -85,14 +94,45 @@ def _is_among_rivals(lines: list[Line], own: set[str], others: set[str]) -> bool
     return 0 < 3 * own_rows <= len(lines) and len(rivals) > 1 and 2 * len(rivals) >= len(names)
 
 
-def _rows_describe_changes(lines: list[Line], own: set[str]) -> bool:
+def _rows_describe_changes(lines: list[Line], own: set[str], known: Known) -> bool:
     """Whether rows say what was changed, as "Single parameter" does, and few name a method."""
     names = {line.written for line in lines}
     if len(names) < 3 or 4 * sum(bool(line.cited) for line in lines) > len(lines):
         return False
     if any(kind_of(name) is not Kind.DATASET for name in own):
         return False
-    return sum(map(_is_a_description, names)) >= 0.55 * len(names)
+    changes = [name for name in names if _is_a_description(name) or _is_a_plain_word(name, known)]
+    return len(changes) >= 0.55 * len(names)
+
+
+def _is_a_plain_word(name: str, known: Known) -> bool:
+    """As "dynamic" and "sentence-pair" are. A name in small capitals is short, or is cited."""
+    is_a_word = bool(re.fullmatch(r"[a-z][a-z-]{5,}", name)) and kind_of(name) is Kind.NAME
+    return is_a_word and not (known.is_name(name) or is_backbone(name) or is_everyday(name))
+
+
+def with_sweeps(lines: list[Line]) -> list[Line]:
+    """Rows that fill a table with a method under many seeds or batch sizes are an ablation."""
+    tried: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for line in lines:
+        name = _ASSIGNED.sub("", line.result.method)
+        tried[name, ""].update(_ASSIGNED.findall(line.result.method))
+        for setting, value in line.result.settings:
+            if _is_tuned(setting):
+                tried[name, setting].add(value)
+    swept = {name for (name, _), values in tried.items() if len(values) >= _LEAST_SWEPT}
+    are_swept = [_ASSIGNED.sub("", line.result.method) in swept for line in lines]
+    if 4 * sum(are_swept) < 3 * len(lines):
+        return lines
+    return [
+        line._replace(result=replace(line.result, is_ablation=True)) if is_swept else line
+        for line, is_swept in zip(lines, are_swept, strict=True)
+    ]
+
+
+def _is_tuned(setting: str) -> bool:
+    is_named = condition_named(setting) in ("batch size", "learning rate", "seed", "weight decay")
+    return is_named or not words("hyperparameter").isdisjoint(column_key(setting).split("_"))
 
 
 def _is_a_description(name: str) -> bool:

@@ -12,6 +12,7 @@ from kg.document.table import Cell, Table, column_key, distinct, is_filled, is_n
 from kg.document.values import DecimalMark, decimal_mark, is_placeholder, parse_cell, parse_value
 from kg.errors import InputError
 from kg.formats import fields
+from kg.formats.fields import UNNAMED
 from kg.identity import web_link
 from kg.lexicon.directions import counts_parameters, is_cost, is_proportion
 from kg.lexicon.headings import path_of
@@ -25,6 +26,7 @@ from kg.tables.rows import (
     DITTO,
     fill_down,
     has_sections,
+    is_alike,
     is_no_result,
     is_note,
     section_ends,
@@ -220,7 +222,9 @@ class TableReader:
                 self._remark(f'passed over "{name.text[:60]}", which has no number', name.place)
                 continue
             is_named = name.text or name.cites or self._text(row, "family") or not method
-            if not is_named or (self.layout.form == "long" and not self._text(row, "metric")):
+            if not is_named and self._has_lost_its_name(row):
+                name = row[self.roles["method"].index] = name._replace(text=UNNAMED)
+            elif not is_named or (self.layout.form == "long" and not self._text(row, "metric")):
                 self._remark("passed over a row with no method or metric", name.place)
                 continue
             above = row
@@ -243,6 +247,12 @@ class TableReader:
         beside = [*self.settings, *self.layout.with_role("size")]
         is_another_dataset = self._text(row, "dataset") != self._text(above, "dataset")
         return is_another_dataset or any(row[column.index].text for column in beside)
+
+    def _has_lost_its_name(self, row: list[Cell]) -> bool:
+        """A paper may set a name as a picture, or by a macro from a file that is missing."""
+        rows, columns = [other for _, other in self.rows], [c.index for c in self.values]
+        is_typeset = self.marks_spans and self.layout.form == "found"
+        return is_typeset and not self._text(row, "size") and is_alike(row, rows, columns)
 
     def _cited(self, row: list[Cell]) -> Cell | None:
         """A citation may have a column to itself beside the name."""

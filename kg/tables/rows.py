@@ -3,15 +3,18 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import median
 
-from kg.document.table import Cell, column_key, distinct
-from kg.document.values import DecimalMark, parse_value
+from kg.document.table import Cell, column_key, distinct, is_numeric
+from kg.document.values import DecimalMark, parse_cell, parse_value
 from kg.lexicon import words
 from kg.lexicon.catalogue import condition_named
 from kg.lexicon.headings import MEASURING, kind_of, read
+from kg.records import Value
 from kg.tables.layout import Layout
 
 DITTO = ('"', "''", "〃", "″")
+_SAMPLED = 30
 _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _BULLETS = "∙∘•◦●○■□▲△▼▽◆◇⋄↪→└ "
 _ROW_LABEL = re.compile(r"\(?[a-z]\) |[a-h] (?=[A-Z+])")
@@ -49,15 +52,42 @@ def is_no_result(name: str, values: Sequence[str]) -> bool:
     return are_whole and (counts_data(name) or is_a_count)
 
 
+def is_alike(row: list[Cell], rows: Sequence[list[Cell]], columns: Sequence[int]) -> bool:
+    """Whether a row's numbers are like those of the first rows, and not their gains or spreads."""
+    verdicts = []
+    for at in (at for at in columns if is_numeric(row[at].text)):
+        values = (parse_cell(other[at].text)[0] for other in rows[:_SAMPLED] if other is not row)
+        others = [value.number for value in values if value and value.number]
+        number = (parse_cell(row[at].text)[0] or Value("")).number
+        if row[at].text[0] in "(+±":
+            return False
+        if others and number:
+            verdicts.append(1 / 3 < number / (median(others) or number) < 3)
+    return 2 * sum(verdicts) > len(verdicts)
+
+
 def fill_down(rows: list[list[Cell]], layout: Layout) -> None:
     """A dataset, a family or a group's setting that is written once holds for the rows under it."""
     names_at = min((column.index for column in layout.with_role("method")), default=0)
+    for column in layout.with_role("method"):
+        _fill_around(rows, column.index)
     for column in layout.columns if rows else ():
         at = column.index
         is_a_label = column.role == "setting" and at < names_at and _labels_groups(rows, at)
         if rows[0][at].text and (is_a_label or column.role in ("task", "dataset", "family")):
             for above, row in pairwise(rows):
                 row[at] = above[at] if row[at].text in ("", *DITTO) else row[at]
+
+
+def _fill_around(rows: list[list[Cell]], at: int) -> None:
+    """Between two rules, one name may stand in the middle of its rows."""
+    starts = [0, *(n for n, row in enumerate(rows) if n and row[-1].is_under_rule), len(rows)]
+    groups = [rows[start:end] for start, end in pairwise(starts)]
+    names = [[row[at] for row in group if row[at].text or row[at].cites] for group in groups]
+    are_centred = all(len(found) == 1 for found in names) and not rows[0][at].text
+    for group, found in zip(groups, names, strict=True) if are_centred else ():
+        for row in group:
+            row[at] = found[0]
 
 
 def _labels_groups(rows: list[list[Cell]], at: int) -> bool:

@@ -15,6 +15,8 @@ from kg.lexicon.methods import (
     stems,
 )
 
+# Names that a comma joins are a combination, as those that "+" joins are.
+_LISTED = re.compile(r"[^,()]+, [A-Z][a-z]*[A-Z]")
 _ASSIGNED = re.compile(r" [^ =()]{1,12} ?= ?[\d.]+$")
 
 
@@ -33,7 +35,7 @@ def known_by(written: str) -> Iterator[Stem]:
         yield from (stem for stem in stems(added[-1]) if not stem.loose)
         if "+" in written or is_coinage("".join(added[-1])):
             return
-    elif name.is_sum and not all(map(is_common, added)):
+    elif (name.is_sum or _LISTED.match(written)) and not all(map(is_common, added)):
         return
     yield from (stem for stem in name.stems if stem.key != name.key)
     # What follows a name in lower case or figures is a detail of the run: "MADE 2hl", "SWA c=5".

@@ -298,8 +298,17 @@ def known_from(
     in_text = (naming.name for naming in cited if naming.sign == "cited-in-text")
     in_titles = (opening_name(naming.name, titles.get(naming.paper, "")) for naming in cited)
     names = (*(spelled[key] for key in weights), *in_text, *filter(None, in_titles))
-    in_full = LongNames(tuple(dict.fromkeys(names))[:_MOST_NAMES], wording.counts)
+    in_full = LongNames(tuple(dict.fromkeys(names))[:_MOST_NAMES], wording.counts, _longer(cited))
     return Known(own_name, frozenset(weights), others - weights.keys(), long_names, None, in_full)
+
+
+def _longer(cited: Sequence[Naming]) -> dict[str, str]:
+    """ "Adaptive" is "Adaptive Span" if one paper is cited for both."""
+    papers: dict[str, set[str]] = defaultdict(set)
+    for naming in cited:
+        papers[naming.name].add(naming.paper)
+    pairs = (name for name in sorted(papers) if re.fullmatch(r"[A-Za-z]+ [A-Z][A-Za-z]+", name))
+    return {name.split()[0]: name for name in pairs if papers.get(name.split()[0]) == papers[name]}
 
 
 def _keys_of(naming: Naming) -> set[str]:

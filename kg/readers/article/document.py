@@ -19,7 +19,6 @@ from kg.readers.article.cited import cited_in
 from kg.readers.article.coined import coined_in, known_from
 from kg.readers.article.descent import descents_in
 from kg.readers.article.mentions import NameFinder
-from kg.readers.article.own_rows import RowsOfTable, with_own_rows
 from kg.readers.article.wording import Wording
 from kg.readers.bibtex import paper_of
 from kg.readers.papers import Papers
@@ -35,6 +34,8 @@ from kg.records import (
 )
 from kg.tables.backbones import a_line_a_model
 from kg.tables.interpreter import interpret
+from kg.tables.own_evidence import RowsOfTable
+from kg.tables.ownership import with_owners
 from kg.tables.paths import extended
 from kg.tables.results import Line
 
@@ -128,7 +129,7 @@ class ArticleTables:
         """Tabulars that share a caption are told apart by their order under it."""
         sharing = Counter(map(_known_as, self.article.tables))
         seen: Counter[str] = Counter()
-        for grid, lines in with_own_rows(self.rows(), self.article, self.known.cited):
+        for grid, lines in with_owners(self.rows(), self.known, self.article):
             seen[name := _known_as(grid)] += 1
             results = tuple(filter(None, map(self._result, lines)))
             if not results:
@@ -160,7 +161,9 @@ class ArticleTables:
             return [
                 _with_whole_metrics(line, table.title)
                 for table in tables
-                for line in a_line_a_model(table.lines, table.layout.corner, grid.caption or "")
+                for line in a_line_a_model(
+                    table.lines, table.layout.corner, grid.caption or "", self.known
+                )
             ]
         except InputError as error:
             cause = f"passed over a table: {error}"

@@ -1,17 +1,16 @@
-"""Which rows are the paper's own: those that it claims outright, and those that a model picks.
+"""The signs that a row which its paper does not claim outright is still the paper's own.
 
-The evidence is named here, and `training/own_rows.py` learns its weights from people's labels.
+`training/own_rows.py` learns their weights from people's labels, and `ownership` decides.
 """
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
 from kg.document.article import Article
-from kg.document.table import CITED_WORK, Table
+from kg.document.table import Table
 from kg.document.text import CITATION
 from kg.lexicon import words
 from kg.lexicon.methods import (
@@ -23,8 +22,9 @@ from kg.lexicon.methods import (
     title_words,
     tokens,
 )
-from kg.lexicon.roles import is_generic, role_of
-from kg.lexicon.trees import Features, model
+from kg.lexicon.roles import is_generic
+from kg.lexicon.trees import Features
+from kg.tables.known import Known
 from kg.tables.results import Line
 
 # Evidence that only ever speaks for a row, in the words of the reason that a user is shown.
@@ -54,7 +54,6 @@ AGAINST = (
     "called a baseline",
     "it is a rerun",
 )
-_REASONS_SHOWN = 3
 _WORD = re.compile(rf"[^\W_]+|{CITATION}")
 _CLAIMING = frozenset({"our", "proposed", "propose", "introduce", "novel"})
 _CONCLUSION = re.compile(r"(?i)conclu|summary")
@@ -66,45 +65,8 @@ class RowsOfTable(NamedTuple):
     lines: list[Line]
 
 
-def with_own_rows(
-    tables: Sequence[RowsOfTable], article: Article, cited: Collection[str]
-) -> list[RowsOfTable]:
-    """`cited` are the keys of the names that the paper cites others for."""
-    learned, reasons = model("own"), {}
-    for name, features in evidence_by_name(tables, article, cited).items():
-        if may_be_own(name, features) and learned.probability(features) >= learned.threshold:
-            reasons[name] = _reason(features, learned.contributions(features))
-
-    def decided(line: Line) -> Line:
-        if line.result.is_rerun or not (reason := reasons.get(line.result.method)):
-            return line
-        return line._replace(result=replace(line.result, is_own=True, own_reason=reason))
-
-    return [RowsOfTable(grid, list(map(decided, lines))) for grid, lines in tables]
-
-
-def may_be_own(name: str, features: Features) -> bool:
-    """No model overrules a citation, or takes "Human", "LSTM" or "ResNet-50" for a new method."""
-    parsed = parse(name)
-    if not name or name.startswith(CITED_WORK) or role_of(name, unlearning=False):
-        return False
-    if parsed.year is not None or features["its row cites"] or features["it is a rerun"]:
-        return False
-    # A place in a table is too little, for a name that the paper neither stresses nor speaks of.
-    if not features["uses apart from citations"] and not features["its numbers are bold"]:
-        return False
-    is_established = features["its family is cited"] or features["a well-known network"]
-    return bool(parsed.parts) or not (is_established or features["an everyday name"])
-
-
-def _reason(features: Features, moved: Mapping[str, float]) -> str:
-    telling = [name for name in FOR if features[name] and moved.get(name, 0) > 0]
-    telling.sort(key=lambda name: -moved[name])
-    return "; ".join(telling[:_REASONS_SHOWN]) or "nothing ties it to another paper"
-
-
 def evidence_by_name(
-    tables: Sequence[RowsOfTable], article: Article, cited: Collection[str]
+    tables: Sequence[RowsOfTable], article: Article, known: Known
 ) -> dict[str, Features]:
     """For each name that no row claims outright, over all the tables that have it."""
     lines = [line for table in tables for line in table.lines]
@@ -117,7 +79,10 @@ def evidence_by_name(
     if not in_rows:
         return {}
     cited_names = {line.result.method for line in lines if line.cited} - claimed
-    families = {*cited, *(parse(name).lineage for name in cited_names if not parse(name).parts)}
+    families = {
+        *known.cited,
+        *(parse(name).lineage for name in cited_names if not parse(name).parts),
+    }
     text = _WordsInText(article, in_rows, cited_names, claimed)
     keys = {parse(line.result.method).key for line in lines}
     tables_with = Counter(n for table in tables for n in {r.result.method for r in table.lines})
