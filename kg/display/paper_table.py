@@ -21,6 +21,9 @@ _ARROWS = {"higher": " ↑", "lower": " ↓", None: ""}
 _WIDTH, _SMALL_WIDTH, _HEIGHT = 62, 78, 32
 # The room that a citation takes, and the least that a column of text is given.
 _CITATION, _NARROWEST = 5, 14
+# A name, with its capitals and digits, is this much wider than as many letters of prose.
+_CAPITALS = 1.2
+_MOST_TEXTS = 3
 _SUSPECT = "Where the direction is suspect, no value is marked as the best."
 _CHOICE = "Where sources differ, a method's value is that of the paper that introduced it."
 
@@ -123,6 +126,19 @@ def _conditions(table: BaselineTable) -> dict[str, list[str]]:
     return found | ({"Setting": table.settings} if any(table.settings) else {})
 
 
+def _on_a_page(table: BaselineTable) -> dict[str, list[str]]:
+    """Where a page has no room for a column for each condition, they share one."""
+    if len(found := _conditions(table)) <= _MOST_TEXTS:
+        return found
+
+    def in_words(at: int) -> Iterator[str]:
+        for name, cells in found.items():
+            if cells[at]:
+                yield cells[at] if name == "Setting" else f"{name.lower()}: {cells[at]}"
+
+    return {"Setting": ["; ".join(in_words(at)) for at in range(len(table.lines))]}
+
+
 class _Layout(NamedTuple):
     """How one tabular is set. `shares` has the part of the line that each wrapped column takes."""
 
@@ -147,7 +163,7 @@ def _layouts(table: BaselineTable) -> Iterator[_Layout]:
         max((len(_shown(line.scores[at])) for line in table.lines), default=0)
         for at in range(len(names))
     ]
-    texts = {name: max(map(len, [name, *cells])) + 2 for name, cells in _conditions(table).items()}
+    texts = {name: max(map(len, [name, *cells])) + 2 for name, cells in _on_a_page(table).items()}
     texts["Method"] = max((len(line.name) for line in table.lines), default=0) + _CITATION
     # The settings are always wrapped, in three tenths of the line.
     usual = sum(_WIDTH * 0.3 if name == "Setting" else width for name, width in texts.items())
@@ -157,7 +173,12 @@ def _layouts(table: BaselineTable) -> Iterator[_Layout]:
         shares = {"Setting": 0.3} if "Setting" in texts else {}
         yield _Layout(list(range(len(names))), usual + sum(flat) > _WIDTH, False, shares)
         return
-    room = _SMALL_WIDTH - sum(min(width, _NARROWEST) for width in texts.values())
+    # A word does not wrap, and a name's last word has its citation with it.
+    cells = _on_a_page(table) | {"Method": [line.name + "." * _CITATION for line in table.lines]}
+    words = {name: " ".join([name, *cells[name]]).split() for name in texts}
+    longest = {name: min(3 + ceil(_CAPITALS * max(map(len, words[name]))), 30) for name in texts}
+    least = (max(longest[name], min(width, _NARROWEST)) for name, width in texts.items())
+    room = _SMALL_WIDTH - sum(least)
     groups: list[list[int]] = [[]]
     for at, width in enumerate(stacked):
         if groups[-1] and sum(stacked[other] for other in groups[-1]) + width > room:
@@ -166,10 +187,11 @@ def _layouts(table: BaselineTable) -> Iterator[_Layout]:
     for group in groups:
         widths = dict(texts)
         for _ in range(sum(widths.values()) + sum(stacked[at] for at in group) - _SMALL_WIDTH):
-            widths[max(widths, key=widths.__getitem__)] -= 1
+            widths[max(widths, key=lambda name: widths[name] - longest[name])] -= 1
         # A citation may be a number or two names and a year, so the method's column always wraps.
         spare = _SMALL_WIDTH - sum(widths.values()) - sum(stacked[at] for at in group)
         narrowed = {name: width for name, width in widths.items() if width < texts[name]}
+        narrowed = {name: max(width, longest[name]) for name, width in narrowed.items()}
         narrowed["Method"] = widths["Method"] + min(spare, _NARROWEST)
         shares = {name: max(width - 2, 4) / _SMALL_WIDTH for name, width in narrowed.items()}
         yield _Layout(group, True, True, shares)
@@ -177,7 +199,7 @@ def _layouts(table: BaselineTable) -> Iterator[_Layout]:
 
 def _pages(table: BaselineTable, layout: _Layout) -> Iterator[list[int]]:
     """The lines of each float. A wrapped cell takes several lines of the page."""
-    texts = _conditions(table) | {"Method": [line.name + " " * _CITATION for line in table.lines]}
+    texts = _on_a_page(table) | {"Method": [line.name + " " * _CITATION for line in table.lines]}
     page: list[int] = []
     used = 0.0
     for at, line in enumerate(table.lines):
@@ -214,7 +236,7 @@ def latex(table: BaselineTable) -> Iterator[str]:
     raised = r"\textsuperscript{%s}"
     markup = _Markup(text, number, cite, "~%s", r"\textbf{%s}", raised, rf"\rlap{{{raised}}}")
     rows, notes = _cells(table, markup)
-    names, conditions = list(headings(table)), _conditions(table)
+    names, conditions = list(headings(table)), _on_a_page(table)
     floats = [(layout, page) for layout in _layouts(table) for page in _pages(table, layout)]
     yield "% This needs \\usepackage{booktabs}."
     for count, (layout, page) in enumerate(floats):

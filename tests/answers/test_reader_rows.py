@@ -195,6 +195,16 @@ def test_the_main_ranking_is_the_one_that_most_papers_share(build):
     assert pick(rows, "protocol") == ["5-shot"] * 4
 
 
+def test_papers_that_state_no_shots_do_not_outvote_those_that_do(build):
+    files = {}
+    for at, shots in enumerate(["5-shot a", "5-shot a", "A", "A", "A"], 1):
+        rows = (f"Model{'ABCDE'[at - 1]}LM {size}B|{40 + 5 * at + size}.{at}" for size in (1, 3))
+        files |= paper(
+            f"230{at}.00001", f"Talk {at}", (f"{shots}ccuracy on MMLU.", "Model|MMLU", *rows)
+        )
+    assert pick(build(files).leaderboard("MMLU"), "protocol") == ["5-shot"] * 4
+
+
 def test_a_long_and_wide_table_fits_its_pages(build, tmp_path):
     needs(shutil.which("pdflatex"), "pdflatex")
     metrics = [f"Accuracy on part number {number}" for number in range(9)]

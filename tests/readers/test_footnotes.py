@@ -40,7 +40,11 @@ def test_a_table_for_a_paper_takes_the_run_with_no_note(build, kg, caption, last
     rows = (r"Egret$^\dagger$ & 85.2", "Egret & 83.5", "Stork & 81.3", *last)
     found = results(build, f"Results on ImageNet. {caption}", "Model & Top-1", *rows)
     assert pick(found, "configuration") == [None, None, '{"note": "pre-training on ImageNet-22K"}']
-    assert pick(kg.table("ImageNet"), "method Top-1") == [("Egret", 83.5), ("Stork", 81.3)]
+    assert pick(kg.table("ImageNet", methods=["Egret"]), "Top-1") == [83.5]
+    assert pick(kg.table("ImageNet", top=2), "Top-1 extra_data") == [
+        (85.2, "ImageNet-22K"),
+        (83.5, None),
+    ]
 
 
 def test_a_note_on_a_numbers_source_changes_nothing(build):

@@ -123,11 +123,11 @@ def folded(rows: Sequence[Row]) -> list[tuple[Row, list[Row]]]:
 def _under_one_name(entries: list[list[Row]]) -> Iterator[list[Row]]:
     """Papers may call one result by unlike names, as "UperNet (Swin-L)" and "Swin-L" are."""
     entries.sort(key=lambda entry: preference(entry[0]))
-    near: dict[int | None, list[list[Row]]] = defaultdict(list)
+    near: dict[float | None, list[list[Row]]] = defaultdict(list)
     for entry in entries:
         row = entry[0]
         is_quoted = row["source_kind"] == "paper" and row["value"] is not None
-        kept = near[round(row["scaled_value"]) if is_quoted else None]
+        kept = near[round(row["scaled_value"], 1) if is_quoted else None]
         twins = (other for other in kept if _is_one_result(row, other[0])) if is_quoted else ()
         if twin := next((other for other in twins if not _have_rows_apart(entry, other)), None):
             twin += entry

@@ -13,6 +13,7 @@ from kg.graph import Graph
 from kg.lexicon.aliases import alias_key
 from kg.lexicon.catalogue import metric_named
 from kg.lexicon.directions import is_cost
+from kg.lexicon.headings import read
 from kg.prose import counted
 from kg.rows import Note, Row, Topic, grouped
 
@@ -20,8 +21,10 @@ NONE_LEADS = "None would lead."
 _SET_ASIDE = "A correction leaves it out."
 # Among enough values, one that is this many times better than the best is of something else.
 _ENOUGH_TO_TELL, _FURTHEST = 10, 3
-# A column of no known metric may be of the ranking's if it lies this near to its values.
+# A column of no known metric or scale may be of the ranking's if it lies this near to its values.
 _MARGIN = 0.15
+# So many of a ranking's numbers show its scale.
+_SAMPLE = 50
 _BLANK = dict.fromkeys(("converted_from", "would_rank")) | {"would_lead": False}
 
 
@@ -34,19 +37,22 @@ def left_out(
     """
     own = scores[0] if scores else {"direction": None, "ranking": None}
     rows: list[Row] = [
-        row | _BLANK | {"direction": own["direction"]}
+        row
         for row in (graph.ask("left-out", dataset=dataset) if dataset else ())
         if not is_cost(row["measured"] or row["metric"])
         and row["unplaced"] != own["ranking"]
         and row["role"] != "reference"
     ]
+    for row in rows:
+        row.update(_BLANK, direction=own["direction"])
     rivals = sorted(merit(row) for row in ranked if row["rank"])
     usual = [row for row in scores if row["value"] is not None and not row["role"]]
     values = sorted(row["scaled_value"] for row in usual)
+    sample = usual[:: 1 + len(usual) // _SAMPLE]
     merits: dict[str, float] = {}
     doubtful = (row for row in rows if row["measure_reason"] != _SET_ASIDE and rivals and usual)
     for column in grouped(doubtful, "unplaced").values():
-        placed = _as_ranked(column, usual, values)
+        placed = _as_ranked(column, sample, values)
         if all(_is_within_reach(row, usual[0], values) for row in placed):
             merits |= {row["score_iri"]: merit(row) for row in placed}
     for row in (row for row in rows if row["score_iri"] in merits):
@@ -83,16 +89,25 @@ def _as_ranked(column: Sequence[Row], rivals: Sequence[Row], values: Sequence[fl
     metric = ours["measured"] or ours["board_metric"]
     if theirs["measured"] and theirs["measured"] == complement_of(metric):
         turned = [row | {"direction": theirs["better"]} for row in column]
-        column = converted(turned, theirs["measured"], rivals[:: 1 + len(rivals) // 100])
+        column = converted(turned, theirs["measured"], rivals)
         return [row | {"direction": ours["direction"]} for row in column]
     middle = median(row["scaled_value"] for row in column)
+    margin = _MARGIN * abs(values[-1])
+    least, most = values[0] - margin, values[-1] + margin
     if not theirs["measured"]:
-        margin = _MARGIN * abs(values[-1])
-        return list(column) if values[0] - margin <= middle <= values[-1] + margin else []
+        # A header's "AP" may be box AP, but its "AP50" is not.
+        named = read(theirs["metric"]).names("metric")
+        may_be = not named or any(metric.endswith(name) for name in named)
+        return list(column) if may_be and least <= middle <= most else []
     if alias_key("metric", theirs["measured"]) != alias_key("metric", metric):
         return []
     if max(row["scaled_value"] for row in column) <= 1 and values[len(values) // 2] > 10:
-        return [row | {"scaled_value": row["scaled_value"] * 100} for row in column]
+        scaled = [row | {"scaled_value": row["scaled_value"] * 100} for row in column]
+        return (
+            scaled
+            if least <= middle * 100 and max(row["scaled_value"] for row in scaled) <= most
+            else []
+        )
     return list(column)
 
 

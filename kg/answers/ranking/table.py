@@ -24,7 +24,7 @@ from kg.lexicon.trust import is_own
 from kg.prose import some
 from kg.rows import Row, Rows, Topic, notes_on, only
 
-DEFAULT_TOP = 10
+DEFAULT_TOP, _SPARE = 10, 3
 _ABOUT = ("origin_paper", "reporting_paper", "attribution", "key", "source", "conditions")
 _MORE = ("other_values", "converted_from", "date", *CONDITIONS)
 
@@ -98,6 +98,8 @@ def baselines(
     if (top := selection.top) is not None and top < 1:
         raise QueryError("The top must be at least 1.")
     whole = selection._replace(top=None, parts=False)
+    if len(names) == len(choices) == 1 and not (methods or selection.parts):
+        whole = _no_more_than_needed(graph, names[0], choices[0], whole, top or DEFAULT_TOP)
     distinct: dict[tuple[str, ...], DatasetRuns] = {}
     named_ones = names if _are_several(graph, names) else [" ".join(names)]
     notes: list[str] = []
@@ -134,6 +136,19 @@ def baselines(
         notes.append(Advice(message, source, " or ", method, "."))
     table.notes += notes + incomplete(table.references.values())
     return table
+
+
+def _no_more_than_needed(
+    graph: Graph, name: str, choice: RankingChoice, selection: Selection, top: int
+) -> Selection:
+    """Papers' rows are taken as they rank. Parts, and a board's plain runs, need every row."""
+    rankings = rankings_named(graph, name)[0]
+    known = catalogue.datasets().get(rankings[0]["dataset"]) if rankings else None
+    is_of_papers = known and not known.is_a_suite and all(row["table_of"] for row in rankings)
+    if not is_of_papers or _is_only_parts(graph, name, choice):
+        return selection
+    # Ties at the cut, and ablations, may take some of the places.
+    return selection._replace(top=_SPARE * top)
 
 
 def _is_only_parts(graph: Graph, name: str, choice: RankingChoice) -> bool:

@@ -24,6 +24,8 @@ from kg.lexicon.headings import read
 from kg.lexicon.methods import is_coinage
 from kg.mapping.terms import about, text, typed
 
+# Papers that leave their split or shots unsaid outweigh one paper, but not two that state theirs.
+_UNSAID = 1.5
 _SHORT_NAME = 5
 _NEAR = 0.25
 _MOST_COMPARED = 20
@@ -296,18 +298,20 @@ class _Namesakes:
         return first if is_clear else None
 
 
-def _papers_sharing(group: Group, known: Dataset | None) -> int:
+def _papers_sharing(group: Group, known: Dataset | None) -> float:
     """How many papers speak for a ranking as its dataset's main one."""
     measure = group.lead.measure
     is_unusual = known and known.metrics and measure.metric not in known.metrics
     if is_unusual or not group.is_main or is_cost(measure.metric or ""):
         return 0
     papers = {member.column.paper for member in group.members if not member.column.is_ablation}
-    # Papers that name no split of a dataset which has several do not share one.
-    return 1 if known and known.splits and not measure.split else len(papers - {None})
+    lacks_split = known and known.splits and not measure.split
+    lacks_protocol = known and known.protocol and not measure.protocols
+    count = len(papers - {None})
+    return min(count, _UNSAID) if lacks_split or lacks_protocol else count
 
 
-def _standing(group: Group, known: Dataset | None, most: int) -> tuple[object, ...]:
+def _standing(group: Group, known: Dataset | None, most: float) -> tuple[object, ...]:
     """The dataset's main ranking comes first: a board, or one that the `most` papers share."""
     measure, column = group.lead.measure, group.lead.column
     is_usual_metric = bool(known and measure.metric in known.metrics)
