@@ -1,7 +1,8 @@
 import pytest
 
 from kg import KgError, KnowledgeGraph
-from tests.helpers import pick, write
+from tests.helpers import pick, table, write
+from tests.world import P1
 
 RUNS = """\
 Model,MMLU (5-shot),MMLU (0-shot),WMT14 De-En BLEU,WMT14 En-De BLEU,LibriSpeech test-clean WER
@@ -32,6 +33,7 @@ def test_a_protocol_among_the_words_finds_its_ranking(runs, text):
         ("wmt de-en", ["WMT14 De-En", "WMT14 En-De"]),
         ("WMT English-German", ["WMT14 En-De", "WMT14 De-En"]),
         ("WMT14", ["WMT14 De-En", "WMT14 En-De"]),
+        ("wmt 2014", ["WMT14 De-En", "WMT14 En-De"]),
         ("librispeech", ["LibriSpeech / clean"]),
         ("librispeech test", ["LibriSpeech / clean: WER, test"]),
         ("bert", ["BERT", "RoBERTa"]),
@@ -55,3 +57,10 @@ def test_text_that_names_nothing_finds_nothing(runs, text):
 def test_a_mistyped_dataset_is_suggested(runs):
     with pytest.raises(KgError, match="Did you mean: LibriSpeech / clean"):
         runs.leaderboard("librispech")
+
+
+def test_another_spelling_of_a_model_is_not_listed_as_its_variant(build):
+    rows = (f"{name},{n},{P1}" for n, name in enumerate(("Egret", "E-gret", "Egret-XL")))
+    kg = build({"t.csv": table(*rows, columns="method,value,origin_paper")})
+    assert pick(found := kg.provenance("Egret"), "method") == ["E-gret", "Egret"]
+    assert kg._trace("Egret", found).origins[0].variants == [("Egret-XL", 1)]

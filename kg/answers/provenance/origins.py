@@ -8,6 +8,7 @@ from kg.answers.search.models import rows_about, variants_of
 from kg.answers.search.subgraphs import of_a_dataset
 from kg.graph import Graph
 from kg.identity import name_key
+from kg.lexicon.methods import parse
 from kg.prose import some
 from kg.rows import Note, Row, Rows, Topic, grouped
 
@@ -115,7 +116,9 @@ def by_origin(graph: Graph, method: str, rows: Rows) -> list[Origin]:
     def origin(paper: str | None, found: list[Row]) -> Origin:
         counts: Counter[str] = Counter()
         for row in variants_by_origin[paper]:
-            counts[row["variant"]] += row["scores"]
+            # Another spelling of the model is among the rows already.
+            if not parse(method).covers(parse(row["variant"])):
+                counts[row["variant"]] += row["scores"]
         return Origin(
             paper=paper,
             title=found[0]["origin_paper_title"],

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from kg.identity import short
 from kg.lexicon import words
 from kg.lexicon.aliases import alias_key, squeezed
-from kg.lexicon.phrases import words_in
+from kg.lexicon.phrases import stem, words_in
 from kg.rows import Row
 
 # An IRI ends in what tells it from others, so its end makes a small index.
@@ -58,11 +58,13 @@ def things(rows_of: Callable[[str], Iterable[Row]]) -> Iterator[Thing]:
 
 
 def words_of(text: str) -> list[str]:
-    """
-    >>> words_of("WMT'14 German-English (+ResNet50)")
+    """A year has two digits, however it is written.
+
+    >>> words_of("WMT2014 German-English (+ResNet50)")
     ['wmt', '14', 'deen', 'resnet', '50']
     """
-    return [word.key for word in words_in(text) if word.key[0].isalnum()]
+    keys = (word.key for word in words_in(text) if word.key[0].isalnum())
+    return [stem(key) if key.isdigit() and len(key) == 4 else key for key in keys]
 
 
 def outright(key: str) -> str:

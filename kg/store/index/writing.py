@@ -112,7 +112,7 @@ class IndexedTemplate:
     def _query_for(self, key: str) -> str | None:
         """None for a name such as "Ours", and for a key that no text is folded to."""
         value = key[1:-1] if key.startswith("<") else json.loads(key, strict=False)
-        if self.key == "method" and points_nowhere(value):
+        if self.key in ("method", "lineage") and points_nowhere(value):
             return None
         return query if key in (query := self._query(value)) else None
 
