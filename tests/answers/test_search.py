@@ -62,5 +62,5 @@ def test_a_mistyped_dataset_is_suggested(runs):
 def test_another_spelling_of_a_model_is_not_listed_as_its_variant(build):
     rows = (f"{name},{n},{P1}" for n, name in enumerate(("Egret", "E-gret", "Egret-XL")))
     kg = build({"t.csv": table(*rows, columns="method,value,origin_paper")})
-    assert pick(found := kg.provenance("Egret"), "method") == ["E-gret", "Egret"]
+    assert pick(found := kg.provenance("Egret"), "method") == ["Egret", "E-gret"]
     assert kg._trace("Egret", found).origins[0].variants == [("Egret-XL", 1)]

@@ -13,7 +13,7 @@ from kg.graph import Graph
 from kg.store import transaction
 from kg.store.index import FILE, answers, writing
 from kg.store.index.patterns import Patterns
-from tests import family, world
+from tests import family, papers, world
 from tests.helpers import pick, table, write
 from tests.store.test_invariants import SLOTS, name_of, random_source
 
@@ -66,7 +66,10 @@ def compared(kg):
 
 
 def test_each_kept_answer_is_its_templates(eager, build):
-    kg = build(world.FILES | family.FILES | {"more.csv": table("Alpha,1", "alpha,2", "ALPHA,3")})
+    rows = ("Otter & 70.5", "w/o dropout & 68.5", "w/o warm-up & 66.5")
+    ablation = papers.paper(papers.table("Ablation on MMLU.", "Model & Accuracy", *rows), "Otters")
+    more = {"more.csv": table("Alpha,1", "alpha,2", "ALPHA,3"), "2301.00009.tex": ablation}
+    kg = build(world.FILES | family.FILES | more)
     assert compared(kg) == {indexed.template.name for indexed in writing.indexed()}
 
 
@@ -154,7 +157,7 @@ def test_a_removed_source_leaves_no_text(build, tmp_path):
     build({"u.csv": table("Quokka,2")}).remove(tmp_path / "in/u.csv")
     with open(index_of(kg), "rb") as stream:
         assert not re.search(rb"(?i)yzzyva|uokka", stream.read())
-    assert compared(kg) == {"datasets"}
+    assert compared(kg) == {"datasets", "sources"}
 
 
 def test_a_damaged_index_is_made_again(long, tmp_path):
