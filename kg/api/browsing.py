@@ -191,7 +191,10 @@ class GraphBrowser(KnowledgeGraph):
         if node["scoreCount"]:
             return int(node["scoreCount"][0])
         if self.kind_of(iri) == "KnownDataset":
-            return sum(row["scores"] for row in self.rankings_of(node["label"][0]))
+            rankings = (
+                [] if self.opens_on_parts(name := node["label"][0]) else self.rankings_of(name)
+            )
+            return sum(row["scores"] for row in rankings)
         metrics, metric = self.metrics(iri, None)
         if not metric or self.is_a_table(iri):
             return metric["scores"] if metric else 0

@@ -17,7 +17,9 @@ def page(served: ServedGraph, request: PageRequest, iri: str, node: Properties) 
     first: Row = next(iter(shown["page"].rows), {})
     own_first = sorted(metrics, key=lambda row: row["benchmark_iri"] != iri)
     members = grouped(own_first, "board_metric_iri")
-    rankings = [rows[0] for rows in members.values()]
+    rankings = [
+        rows[0] | {"is_empty": not any(row["scores"] for row in rows)} for rows in members.values()
+    ]
     joined = [row for row in members[metric and metric["board_metric_iri"]] if row["basis"]]
     return html(
         "benchmark",

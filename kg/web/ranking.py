@@ -73,7 +73,6 @@ def shown(
     offered, page = served.kg.filters(numbers, is_a_table), paged(rows[:top], request)
     doubts = notes_on(rows, Topic.DOUBT) if rows else rows.notes
     left_out = notes_on(rows, Topic.LEFT_OUT)
-    told = (*doubts, *left_out, *notes_on(rows, Topic.CONDITIONS))
     return {
         "rows": rows,
         "page": page,
@@ -88,7 +87,7 @@ def shown(
         "sources": offered.sources,
         "doubts": doubts,
         "left_out": left_out,
-        "notes": [note for note in rows.notes if note not in told],
+        "notes": [note for note in rows.notes if note not in (*doubts, *left_out)],
         "bars": charts.bars(page.rows),
         "progress": charts.progress(rows),
         "query": _query(iri, request, top),
