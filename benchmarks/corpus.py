@@ -48,19 +48,20 @@ def _latex_of(paper):
     return b"".join(file.read_bytes() for file in files)
 
 
+def _by_size(papers):
+    """By the cells of their tables, so that every tenth paper is a tenth of the work."""
+    return sorted(papers, key=lambda paper: _latex_of(paper).count(b"&"))
+
+
 def _to_add(papers):
     """Two papers that are left out of the build: a middling one, and one on its largest ranking."""
-    tables, top_1 = {}, {}
-    for paper in papers:
-        text = _latex_of(paper).lower()
-        tables[paper] = text.count(b"&")
-        top_1[paper] = min(text.count(b"imagenet"), text.count(b"top-1"), text.count(b"tabular"))
-    costly = max(papers, key=top_1.get)
-    others = sorted((paper for paper in papers if paper != costly), key=tables.get)
-    return {
-        "a paper with tables of middling size": others[len(others) // 2],
-        "a paper on ImageNet": costly,
-    }
+
+    def on_imagenet(paper):
+        return min(map(_latex_of(paper).lower().count, (b"imagenet", b"top-1", b"tabular")))
+
+    middling = papers[len(papers) // 2]
+    costly = max((paper for paper in papers[::10] if paper != middling), key=on_imagenet)
+    return {"a paper of middling size": middling, "a paper on ImageNet": costly}
 
 
 def _through_an_interruption(store, folder, count):
@@ -96,10 +97,10 @@ def corpus():
     if not CORPUS:
         yield Line("A corpus of real papers", "skipped: set KG_CORPUS to a folder of papers")
         return
-    papers = sorted(path for path in Path(CORPUS).resolve().iterdir() if path.name[0] != ".")
-    later = _to_add(papers[5::10])
+    papers = _by_size(sorted(Path(CORPUS).resolve().glob("[!.]*")))
+    later = _to_add(papers)
     papers = [paper for paper in papers if paper not in later.values()]
-    home, few, count = Path(KEEP or SCRATCH / "corpus").resolve(), papers[::10], len(papers)
+    home, few, count = Path(KEEP or SCRATCH / "corpus").resolve(), papers[5::10], len(papers)
     store, folder = home / "store", home / "papers"
     assert not store.exists() and not folder.exists(), f"{home} already has a store or papers"
 

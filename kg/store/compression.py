@@ -8,8 +8,6 @@ else:
     from backports import zstd
 
 ZstdError = zstd.ZstdError
-MAGIC = b"\x28\xb5\x2f\xfd"
-decompressed = zstd.decompress
 
 
 def compressed(content: bytes, level: int = 3) -> bytes:
@@ -17,3 +15,11 @@ def compressed(content: bytes, level: int = 3) -> bytes:
     parameter = zstd.CompressionParameter
     options: dict[int, int] = {parameter.compression_level: level, parameter.checksum_flag: 1}
     return zstd.compress(content, options=options)
+
+
+def decompressed(packed: bytes) -> bytes:
+    """Several times quicker for a small text than the library's function, which reads a stream."""
+    content = (reader := zstd.ZstdDecompressor()).decompress(packed)
+    if not reader.eof:
+        raise ZstdError("it is cut short")
+    return content

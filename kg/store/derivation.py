@@ -4,33 +4,28 @@ What a rule gave is not kept. A rule is pure, so running it on the facts as they
 take back, and running it on the facts as they are says what to add.
 """
 
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import Any, Protocol
+from itertools import repeat
+from typing import Any
 
 from kg.derive.order import RULES, OutOfOrderError, unfinished_for
 from kg.derive.rule import F, Rule
 from kg.mapping.facts import Fact, Filed
-from kg.store.facts import FactTable, number_of, pack, short, target
+from kg.store.blocks import key_number, number_of
+from kg.store.facts import FactTable, Look, pack
+from kg.watcher import Advance
 
 _BEFORE, _AFTER = 0, 1
 _BATCH = 20_000
 # Decoded facts take about five times their bytes, and up to twice this much is remembered.
 _REMEMBERED_BYTES = 12 << 20
 # Each rule's share of the time on real papers, in thousandths. It serves to tell the time left.
-_SHARES = {"choosing": 300}
-_LEAST_SHARE = 10
+_SHARES = {"choosing": 520, "paper_words": 110, "methods": 45, "rankings": 45, "columns": 30}
+_LEAST_SHARE = 12
 
-# Some facts before the build and after it, their size, and the number by which they are watched.
+# Some facts before the build and after it, their size, and their address.
 _Found = tuple[Sequence[Any], Sequence[Any], int, int]
-
-
-class Triples(Protocol):
-    """Where lines of N-Triples go."""
-
-    def add(self, lines: str) -> None: ...
-    def remove(self, lines: str) -> None: ...
 
 
 class _View:
@@ -67,9 +62,10 @@ class _View:
         return self._table.has_any(kind)
 
     def _fetched(self, kind: type[Fact], key: str) -> _Found:
-        key = short(key)
-        before, after, size = self._table.under(kind, key) if self._has_any(kind) else ([], [], 0)
-        return before, after, size, target(number_of(kind), key)
+        address = number_of(kind) + key_number(key)
+        if not self._has_any(kind):
+            return (), (), 0, address
+        return *self._table.under(kind, key, address), address
 
     def run(self, key: str, side: int) -> tuple[str, set[Filed], set[int]]:
         """The rule's triples and facts for a key, and what it looked at under other keys."""
@@ -79,7 +75,7 @@ class _View:
                 self._earlier, self._recent, self._recent_bytes = self._recent, {}, 0
         self._side, self._looked = side, set()
         rule, triples, filed = self._rule, [], set()
-        if any(self(kind, key) for kind in rule.on):
+        if any(map(self, rule.on, repeat(key))):
             for made in rule.derive(key, self):
                 if isinstance(made, str):
                     triples.append(made)
@@ -90,23 +86,18 @@ class _View:
         return "".join(triples), filed, self._looked
 
 
-def derive(table: FactTable, graph: Triples, folder: str, tell: Callable[[int, int], None]) -> None:
-    """`tell` is given the share that is done. What has to wait does so in `folder`."""
+def derive(
+    table: FactTable, add: Callable[[str], object], remove: Callable[[str], None], tell: Advance
+) -> None:
+    """`add` gets new lines of N-Triples, and `remove` outdated ones. A line may go to both."""
     shares = [_SHARES.get(rule.derive.__module__.split(".")[-1], _LEAST_SHARE) for rule in RULES]
     whole = sum(shares)
-    # A triple may pass from one key to another, as when another benchmark comes to lead a board.
-    # So nothing is added until all that is outdated has been removed.
-    with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n", dir=folder) as later:
-        add = graph.add if table.is_fresh else later.write
-        for number, share in enumerate(shares):
-            start = sum(shares[:number])
-            for done in _apply(table, number, add, graph.remove):
-                tell(int(1000 * (start + share * done) / whole), 1000)
-        table.settle()
-        table.finish()
-        later.seek(0)
-        while lines := later.read(1 << 20) + later.readline():
-            graph.add(lines)
+    for number, share in enumerate(shares):
+        start = sum(shares[:number])
+        for done in _apply(table, number, add, remove):
+            tell(int(1000 * (start + share * done) / whole), 1000)
+    table.settle()
+    table.finish()
 
 
 def _apply(
@@ -116,12 +107,12 @@ def _apply(
     table.settle()
     view = _View(table, RULES[number])
     count, keys = table.due(number, RULES[number].on)
-    looks: list[tuple[int, int, str]] = []
+    looks: list[Look] = []
     for done, key in enumerate(keys):
         if not done % (count // 500 + 1):
             yield done / count
         triples, filed, looked = view.run(key, _AFTER)
-        watcher = short(key)
+        watcher = key_number(key)
         if not table.is_fresh:
             old_triples, old_filed, old_looked = view.run(key, _BEFORE)
             if old_triples:
@@ -129,7 +120,7 @@ def _apply(
                 remove("".join([f"{line}\n" for line in old - new if line]))
                 triples = "".join([f"{line}\n" for line in new - old if line])
             table.file(map(pack, old_filed - filed), -1)
-            table.watch((), [(gone, number, watcher) for gone in old_looked - looked])
+            table.note_looks((), [(gone, number, watcher) for gone in old_looked - looked])
             filed -= old_filed
             looked -= old_looked
         if triples:
@@ -138,7 +129,7 @@ def _apply(
             table.file(map(pack, filed), 1)
         looks += [(seen, number, watcher) for seen in looked]
         if len(looks) >= _BATCH:
-            table.watch(looks, ())
+            table.note_looks(looks, ())
             looks.clear()
-    table.watch(looks, ())
+    table.note_looks(looks, ())
     table.note_own_looks(number, view.own_kinds)

@@ -1,165 +1,92 @@
-"""The rules' facts in the ledger, as they were before a build and as they are after it.
+"""The rules' facts, as they were before a build and as they are after it, and who looked at them.
 
-A row is a bundle: facts of one kind under one key, each with a change to the count of those who
-file it. A build only appends rows, so the older ones are the facts as they were. At its end, it
-merges those that it has added to. Rows lie in the order of their sources, and rules run in that
-order, so that what a rule needs next is near, however large the store is.
+A build only appends blocks, so the older ones are the facts as they were. At its end, it merges
+the bundles of each key that it has added to. Blocks lie in the order of their sources, and rules
+run in that order, so that what a rule needs next is near, however large the store is.
 """
 
 import sqlite3
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
-
-from msgspec import Raw, msgpack
-from xxhash import xxh3_64_intdigest, xxh32_intdigest
 
 from kg.derive.rule import F
 from kg.mapping.facts import Fact, Filed
-from kg.store.compression import MAGIC, compressed, decompressed
-from kg.vocab import ID
+from kg.store import blocks
+from kg.store.blocks import Blocks, Bundle, counted, decoded, encode, key_number, number_of
 
 SCHEMA = (
-    # `counts` is null where each is 1.
-    """TABLE IF NOT EXISTS bundle (id INTEGER PRIMARY KEY, kind INTEGER, key TEXT,
-                                   takes_back INTEGER, counts BLOB, facts BLOB)""",
-    "INDEX IF NOT EXISTS bundle_key ON bundle (kind, key)",
-    # A rule, run for `key`, looked at the facts of another key.
-    """TABLE IF NOT EXISTS watch (target INTEGER, rule INTEGER, key TEXT,
-                                  PRIMARY KEY (target, rule, key)) WITHOUT ROWID""",
+    *blocks.SCHEMA,
+    # A rule, run for the key with this number, looked at the facts of another key.
+    """TABLE IF NOT EXISTS look (address INTEGER, rule INTEGER, key INTEGER,
+                                 PRIMARY KEY (address, rule, key)) WITHOUT ROWID""",
     # A rule has looked at this kind under the very key that it ran for.
     "TABLE IF NOT EXISTS own_look (rule INTEGER, kind INTEGER, UNIQUE (rule, kind))",
 )
-_COMPRESSED_FROM = 700
-_WAITING_BYTES = 16 << 20
-_UNDER = "SELECT id, counts, facts FROM bundle WHERE kind = ? AND key = ?"
+_TEMPORARY = (
+    "looked (address, rule, key)",
+    "changed (kind INTEGER, key INTEGER)",
+    "due (key TEXT UNIQUE)",
+    "unmerged (kind INTEGER, key TEXT, UNIQUE (kind, key))",
+)
+_WAITING_BYTES = 24 << 20
+_MERGED_AT_ONCE = 2000
 
 # A fact's key, kind and bytes.
 Packed = tuple[str, int, bytes]
-# A bundle's number, counts and facts.
-_Row = tuple[int, bytes | None, bytes]
-
-_encode = msgpack.Encoder().encode
-_split = msgpack.Decoder(list[Raw]).decode
-
-
-@cache
-def number_of(kind: type[Fact]) -> int:
-    return xxh32_intdigest(kind.__name__.encode()) >> 1
-
-
-@cache
-def _decoder(kind: type[Fact]) -> Any:
-    return msgpack.Decoder(list[kind]).decode  # type: ignore[valid-type]
-
-
-def short(key: str) -> str:
-    """A key as the ledger has it. Most begin alike."""
-    return f"~{key[len(ID) :]}" if key.startswith(ID) else f" {key}"
-
-
-def _whole(key: str) -> str:
-    return ID + key[1:] if key[0] == "~" else key[1:]
+Look = tuple[int, int, int]
 
 
 def pack(filed: Filed) -> Packed:
-    return short(filed[0]), number_of(type(filed[1])), _encode(filed[1])
-
-
-def target(kind: int, short_key: str) -> int:
-    """Six bytes are enough: where two are equal, a rule only runs once more than it must."""
-    return xxh3_64_intdigest(short_key.encode(), kind) >> 17
-
-
-def _opened(facts: bytes) -> bytes:
-    return decompressed(facts) if facts.startswith(MAGIC) else facts
-
-
-def _counted(rows: Iterable[_Row]) -> dict[bytes, int]:
-    """The facts that somebody files."""
-    total: Counter[bytes] = Counter()
-    for _, counts, bundle in rows:
-        facts = map(bytes, _split(_opened(bundle)))
-        total.update(dict(zip(facts, msgpack.decode(counts), strict=True)) if counts else facts)
-    return +total
-
-
-def _in_order(facts: Iterable[bytes]) -> list[bytes]:
-    return sorted(facts, key=xxh3_64_intdigest)
-
-
-def _decoded(kind: type[F], rows: list[_Row]) -> tuple[list[F], int]:
-    """With their size in bytes."""
-    if not rows:
-        return [], 0
-    if len(rows) == 1 and not rows[0][1]:
-        packed = _opened(rows[0][2])
-    else:
-        packed = _encode(list(map(Raw, _in_order(_counted(rows)))))
-    return _decoder(kind)(packed), len(packed)
-
-
-def _bundle(kind: int, key: str, changes: Mapping[bytes, int]) -> tuple[object, ...]:
-    facts = _in_order(changes)
-    counts = [changes[fact] for fact in facts]
-    packed = _encode(list(map(Raw, facts)))
-    if len(packed) >= _COMPRESSED_FROM:
-        packed = compressed(packed, 1)
-    if counts.count(1) == len(counts):
-        return kind, key, False, None, packed
-    return kind, key, min(counts) < 0, _encode(counts), packed
+    return filed[0], number_of(type(filed[1])), encode(filed[1])
 
 
 class FactTable:
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self._db, self._run = connection, connection.execute
-        self._waiting: dict[tuple[int, str], dict[bytes, int]] = {}
+        self._db, self._run, self._blocks = connection, connection.execute, Blocks(connection)
+        self._waiting: dict[int, dict[str, dict[bytes, int]]] = defaultdict(dict)
         self._waiting_bytes = 0
-        # Rows up to the first were there before this build. Those up to the second are settled.
-        self._old = self._settled = self._last_row()
-        self._run("CREATE TEMP TABLE looked (target, rule, key)")
-        self._run("CREATE TEMP TABLE changed (kind INTEGER, key TEXT, target INTEGER)")
+        # Blocks up to the first were there before this build. Those up to the second are settled.
+        self._old = self._settled = self._blocks.last()
+        for table in _TEMPORARY:
+            self._run(f"CREATE TEMP TABLE {table}")
 
     @property
     def is_fresh(self) -> bool:
         return not self._old
 
-    def _last_row(self) -> int:
-        return int(self._run("SELECT coalesce(max(id), 0) FROM bundle").fetchone()[0])
-
     def clear(self) -> None:
-        for table in ("bundle", "watch", "own_look", "looked", "changed"):
+        for table in ("look", "own_look", "looked", "changed", "unmerged"):
             self._run(f"DELETE FROM {table}")
-        self._waiting, self._old, self._settled = {}, 0, 0
+        self._blocks.clear()
+        self._waiting.clear()
+        self._old = self._settled = 0
 
     def file(self, facts: Iterable[Packed], change: int) -> None:
         """`change` is 1 to add, and -1 to take back."""
         waiting, size = self._waiting, 0
         for key, kind, fact in facts:
-            size += len(fact) + 300
-            if (changes := waiting.get((kind, key))) is None:
-                waiting[kind, key] = {fact: change}
+            size += len(fact) + 400
+            if (changes := waiting[kind].get(key)) is None:
+                waiting[kind][key] = {fact: change}
             elif count := changes.pop(fact, 0) + change:
                 changes[fact] = count
+            if change < 0:
+                self._run("INSERT OR IGNORE INTO unmerged VALUES (?, ?)", (kind, key))
         self._waiting_bytes += size
         if self._waiting_bytes >= _WAITING_BYTES:
             self._write()
 
     def _write(self) -> None:
-        # A kind's rows lie together, since a rule reads few kinds.
-        found = sorted(self._waiting.items(), key=lambda item: item[0][0])
-        self._append(_bundle(kind, key, changes) for (kind, key), changes in found if changes)
-        self._waiting, self._waiting_bytes = {}, 0
+        self._blocks.append(self._waiting)
+        self._waiting.clear()
+        self._waiting_bytes = 0
 
-    def _append(self, bundles: Iterable[tuple[object, ...]]) -> None:
-        self._db.executemany("INSERT INTO bundle VALUES (NULL, ?, ?, ?, ?, ?)", bundles)
-
-    def watch(
-        self, added: Iterable[tuple[int, int, str]], gone: Iterable[tuple[int, int, str]]
-    ) -> None:
+    def note_looks(self, added: Iterable[Look], gone: Iterable[Look]) -> None:
         self._db.executemany("INSERT INTO looked VALUES (?, ?, ?)", added)
-        self._db.executemany("DELETE FROM watch WHERE (target, rule, key) = (?, ?, ?)", gone)
+        self._db.executemany("DELETE FROM look WHERE (address, rule, key) = (?, ?, ?)", gone)
 
     def note_own_looks(self, rule: int, kinds: Iterable[type[Fact]]) -> None:
         looks = ((rule, number_of(kind)) for kind in kinds)
@@ -168,69 +95,81 @@ class FactTable:
     def settle(self) -> None:
         """Write what waits, and note where the facts now differ from those before the build."""
         self._write()
-        if not self.is_fresh:
-            select = "SELECT DISTINCT kind, key FROM bundle NOT INDEXED WHERE id > ?"
-            touched = self._run(select, (self._settled,))
-            changed = ((*place, target(*place)) for place in touched if self._differs(*place))
-            self._db.executemany("INSERT INTO changed VALUES (?, ?, ?)", changed)
-        self._settled = self._last_row()
+        first, self._settled = self._settled + 1, self._blocks.last()
+        for block in () if self.is_fresh else range(first, self._settled + 1):
+            kind, bundles = self._blocks.open(block)
+            for key in bundles:
+                old, every = self._bundles(kind, key, kind + (number := key_number(key)))
+                if old:
+                    self._run("INSERT OR IGNORE INTO unmerged VALUES (?, ?)", (kind, key))
+                if not old or counted(old).keys() != counted(every).keys():
+                    self._run("INSERT INTO changed VALUES (?, ?)", (kind, number))
 
-    def _differs(self, kind: int, key: str) -> bool:
-        rows = self._run(_UNDER, (kind, key)).fetchall()
-        old = [row for row in rows if row[0] <= self._old]
-        return not old or _counted(old).keys() != _counted(rows).keys()
+    def _bundles(self, kind: int, key: str, address: int) -> tuple[list[Bundle], list[Bundle]]:
+        """Those from before the build, and all."""
+        found = self._blocks.under(kind, key, address)
+        old = [found[block] for block in found if block <= self._old] if self._old else []
+        return old, list(found.values())
 
     def due(self, rule: int, kinds: Sequence[type[Fact]]) -> tuple[int, Iterator[str]]:
         """The keys for which something that the rule looks at has changed, and their number."""
-        among = f"kind IN ({', '.join(str(number_of(kind)) for kind in kinds)})"
-        if self.is_fresh:
-            select = f"SELECT key FROM bundle WHERE {among} GROUP BY key ORDER BY min(id)"
-        else:
-            select = f"""
-                SELECT key FROM (
-                    SELECT key FROM changed
-                    WHERE {among} OR kind IN (SELECT kind FROM own_look WHERE rule = {rule:d})
-                    UNION SELECT watch.key FROM changed
-                    CROSS JOIN watch ON watch.target = changed.target AND rule = {rule:d})
-                CROSS JOIN bundle USING (key) WHERE {among} GROUP BY key ORDER BY min(id)"""
-        self._run("CREATE TEMP TABLE IF NOT EXISTS due (key TEXT)")
+        numbers = [number_of(kind) for kind in kinds]
+        keys = self._every_key(numbers) if self.is_fresh else self._affected(rule, numbers)
         self._run("DELETE FROM due")
-        count = self._run(f"INSERT INTO due {select}").rowcount
-        return count, (_whole(key) for (key,) in self._run("SELECT key FROM due"))
+        added = self._db.executemany("INSERT OR IGNORE INTO due VALUES (?)", zip(keys))
+        ordered = self._run("SELECT key FROM due ORDER BY rowid")
+        return added.rowcount, map(itemgetter(0), ordered)
+
+    def _every_key(self, kinds: list[int]) -> Iterator[str]:
+        for kind in kinds:
+            for (block,) in self._run("SELECT id FROM block WHERE kind = ? ORDER BY id", (kind,)):
+                yield from self._blocks.open(block)[1]
+
+    def _affected(self, rule: int, kinds: list[int]) -> Iterator[str]:
+        select = f"""
+            SELECT block, key FROM (
+                SELECT key FROM changed WHERE kind IN ({", ".join(map(str, kinds))})
+                OR kind IN (SELECT kind FROM own_look WHERE rule = ?1)
+                UNION SELECT look.key FROM changed
+                CROSS JOIN look ON address = kind + changed.key AND rule = ?1)
+            CROSS JOIN place ON address = ?2 + key ORDER BY block"""
+        for kind in kinds:
+            for block, rows in groupby(self._run(select, (rule, kind)), itemgetter(0)):
+                numbers = {number for _, number in rows}
+                yield from (
+                    key for key in self._blocks.open(block)[1] if key_number(key) in numbers
+                )
 
     def has_any(self, kind: type[Fact]) -> bool:
-        select = "SELECT 1 FROM bundle WHERE kind = ? LIMIT 1"
+        select = "SELECT 1 FROM block WHERE kind = ? LIMIT 1"
         return bool(self._run(select, (number_of(kind),)).fetchone())
 
-    def under(self, kind: type[F], short_key: str) -> tuple[list[F], list[F], int]:
+    def under(self, kind: type[F], key: str, address: int) -> tuple[list[F], list[F], int]:
         """The facts before the build and after it, and their size in bytes."""
-        rows = self._run(_UNDER, (number_of(kind), short_key)).fetchall()
-        after, size = _decoded(kind, rows)
-        if self.is_fresh:
-            return [], after, size
-        old = [row for row in rows if row[0] <= self._old]
-        return after if len(old) == len(rows) else _decoded(kind, old)[0], after, size
+        old, every = self._bundles(number_of(kind), key, address)
+        after, size = decoded(kind, every)
+        return after if len(old) == len(every) else decoded(kind, old)[0], after, size
 
     def finish(self) -> None:
-        self._run("INSERT OR IGNORE INTO watch SELECT * FROM looked ORDER BY 1, 2, 3")
-        self._run(
-            """CREATE TEMP TABLE unmerged AS
-            SELECT DISTINCT kind, key FROM bundle AS new NOT INDEXED WHERE id > ?1 AND (takes_back
-            OR ?1 AND EXISTS (SELECT 1 FROM bundle WHERE (kind, key) = (new.kind, new.key)
-                              AND id <= ?1))""",
-            (self._old,),
-        )
-        for place in self._run("SELECT * FROM unmerged"):
-            counted = _counted(self._run(_UNDER, place))
-            self._run("DELETE FROM bundle WHERE kind = ? AND key = ?", place)
-            self._append([_bundle(place[0], place[1], counted)] if counted else ())
+        self._run("INSERT OR IGNORE INTO look SELECT * FROM looked ORDER BY 1, 2, 3")
+        unmerged = self._run("SELECT kind, key FROM unmerged ORDER BY rowid")
+        while some := unmerged.fetchmany(_MERGED_AT_ONCE):
+            taken: dict[int, set[str]] = defaultdict(set)
+            for kind, key in some:
+                found = self._blocks.under(kind, key, kind + key_number(key))
+                self._waiting[kind][key] = counted(found.values())
+                for block in found:
+                    taken[block].add(key)
+            for block, keys in taken.items():
+                self._blocks.take_out(block, keys)
+            self._write()
 
 
 class Overlay:
     """The stored facts, with a file's own in front of them. Nothing is written."""
 
     def __init__(self, connection: sqlite3.Connection, filed: Iterable[Filed]) -> None:
-        self._db = connection
+        self._blocks = Blocks(connection)
         self._known: dict[tuple[type, str], list[Any]] = {}
         self.add(filed)
 
@@ -240,6 +179,6 @@ class Overlay:
 
     def __call__(self, kind: type[F], key: str) -> Sequence[F]:
         if (kind, key) not in self._known:
-            rows = self._db.execute(_UNDER, (number_of(kind), short(key))).fetchall()
-            self._known[kind, key] = _decoded(kind, rows)[0]
+            found = self._blocks.under(number := number_of(kind), key, number + key_number(key))
+            self._known[kind, key] = decoded(kind, list(found.values()))[0]
         return self._known[kind, key]

@@ -123,7 +123,8 @@ class Ledger:
         self._run(f"CREATE TABLE IF NOT EXISTS {_SCHEMA[0]}")
         self._run("BEGIN IMMEDIATE")
         # Format 2 kept its facts here. Its graph is made afresh, and the facts with it.
-        self._run("DROP TABLE IF EXISTS fact")
+        for table in ("fact", "watch"):
+            self._run(f"DROP TABLE IF EXISTS {table}")
         for table in (*(f"TABLE IF NOT EXISTS {table}" for table in _SCHEMA), *facts.SCHEMA):
             self._run(f"CREATE {table}")
         for table, column in _ADDED_COLUMNS:
@@ -216,7 +217,7 @@ class Ledger:
 
     def _keep_files(self, number: int | None, source: Input) -> None:
         for name, content in _files_of(source).items():
-            packed = compressed(content, 5) if len(content) >= _COMPRESSED_FROM else content
+            packed = compressed(content, 7) if len(content) >= _COMPRESSED_FROM else content
             is_compressed = len(packed) < len(content)
             row = (number, name, packed if is_compressed else content, is_compressed)
             self._run("INSERT INTO file VALUES (?, ?, ?, ?)", row)

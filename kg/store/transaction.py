@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
@@ -19,7 +20,7 @@ from kg.store.ledger import KeptSource, Ledger
 from kg.store.moves import follow_the_project
 from kg.store.readings import KEPT_KIND, Readings, document_of
 from kg.store.workers import Workers
-from kg.watcher import Watcher
+from kg.watcher import Advance, Watcher
 
 # Statements that are held, and then counted in one go.
 BATCH = 50_000
@@ -207,15 +208,35 @@ class Transaction:
             self._rebuild(workers)
         self._send()
         draft = self._opened()
-        for batch in self.ledger.unstated():
-            draft.remove("".join(batch))
         with self._watcher.progress("Deriving") as advance:
-            derive(self._facts, draft, self.scratch, advance)
+            self._derive(draft, advance)
+        with self._watcher.progress("Loading") as advance:
+            draft.complete(advance)
         wear = self._finish(draft)
         with self._watcher.progress("Indexing") as advance:
             index.write(self._folder.generation(self._number), self._base, draft.changes, advance)
         seal.write(self._folder.generation(self._number), self._base)
         self.ledger.commit(self._next_head(*wear))
+
+    def _derive(self, draft: NextGeneration, advance: Advance) -> None:
+        """A triple may pass from one rule's key to another, and between a rule and a source.
+
+        So outdated derived triples go first, then the recorded change, and new derived ones last.
+        """
+        if self._facts.is_fresh:
+            self._withdraw(draft)
+            derive(self._facts, draft.add, draft.remove, advance)
+            return
+        with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n", dir=self.scratch) as new:
+            derive(self._facts, new.write, draft.remove, advance)
+            self._withdraw(draft)
+            new.seek(0)
+            while lines := new.read(1 << 20) + new.readline():
+                draft.add(lines)
+
+    def _withdraw(self, draft: NextGeneration) -> None:
+        for batch in self.ledger.unstated():
+            draft.withdraw("".join(batch))
 
     def _finish(self, draft: NextGeneration) -> tuple[int, int, int]:
         """Returns the graph's triples, the edits since it was compacted, and the removals."""
@@ -235,7 +256,7 @@ class Transaction:
             self._base, edits, removals = None, size, 0
         # Compacting costs the store's size, so it waits until edits add up to a share of that.
         compact = edits * 4 >= size or draft.files() > _FILES_BEFORE_COMPACTING
-        with self._watcher.progress("Loading") as advance:
+        with self._watcher.progress("Compacting") as advance:
             draft.finish(compact, advance)
         return size, 0 if compact else edits, removals
 
