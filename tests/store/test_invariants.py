@@ -19,7 +19,7 @@ from kg.readers.files import find, open_source
 from kg.records import TableOptions
 from kg.store import derivation, facts, intake, transaction
 from tests import copies, papers, world
-from tests.helpers import KG, ROOT, exported, pick, table, write
+from tests.helpers import KG, ROOT, arxiv, catalogue, exported, pick, table, write
 
 NAMES = ["ResNet", "ResNet-50", "resnet50", "SeLa (ResNet)", "FPN", "Ours", "Retrain", "B"]
 LINKS = [
@@ -189,6 +189,18 @@ def test_any_history_ends_where_a_fresh_build_does(seed, kg, tmp_path, monkeypat
         scored = [row for row in kg.query("results") if row["metric"]]
         assert len(scored) == kg.stats()[0]["scores"]
     assert kg.validate() == []
+
+
+def test_a_method_keeps_its_name_when_a_source_takes_it_over_from_a_text(build, tmp_path):
+    text = papers.paper(
+        "We propose OtterNet, a network.", "OtterNet: Swimming Far", "We propose OtterNet."
+    )
+    build({"2001.00001.tex": text})
+    kg = build(
+        {"methods.json": catalogue(("OtterNet", arxiv("2001.00001"), "OtterNet: Swimming Far"))}
+    )
+    (fresh := KnowledgeGraph(tmp_path / "fresh")).build(tmp_path / "in")
+    assert exported(kg, format="nt") == exported(fresh, format="nt")
 
 
 def readings_of(paths):
