@@ -48,7 +48,20 @@ def test_the_nearest_names_come_first(runs, text, first):
 
 
 @pytest.mark.parametrize(
-    "text", ["", " ", '"', "*", "zzzz OR", "NEAR(zzzz", "…", "\0", "汉字", "7-shot"]
+    "text",
+    [
+        "",
+        " ",
+        '"',
+        "*",
+        "zzzz OR",
+        "NEAR(zzzz",
+        "…",
+        "\0",
+        "汉字",
+        "7-shot",
+        "https://a.org/\udcff",
+    ],
 )
 def test_text_that_names_nothing_finds_nothing(runs, text):
     assert runs.search(text) == []

@@ -1,6 +1,7 @@
 """Finding things by name, with typos, and a dataset's rankings by their protocol or split."""
 
 import sqlite3
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from string import ascii_lowercase
@@ -31,7 +32,7 @@ def iris_in(text: str) -> list[str]:
     """What pasted text may stand for: an IRI, in brackets or in our short form, or a paper."""
     bare = text.strip().removeprefix("<").removesuffix(">")
     forms = (unshort(bare, "sota"), unshort(bare, "paper"), paper_iri(bare))
-    return [iri for iri in forms if iri and "://" in iri]
+    return [iri for iri in forms if iri and "://" in iri and iri.isprintable()]
 
 
 def listed_datasets(graph: Graph) -> list[Row]:
@@ -77,7 +78,7 @@ def _groups(
         yield linked[:1]
         return
     key, words = name_key(text), words_of(text)
-    most = limit + _COMPARED
+    most = min(limit + _COMPARED, sys.maxsize)
     spellings = {squeezed(key), alias_key("dataset", key), alias_key("task", key)}
     yield from _by_size(known.matching([list(map(outright, spellings))], kinds, most, None))
     if "ranking" in kinds:

@@ -8,7 +8,6 @@ import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing
 from functools import cache
-from itertools import chain
 from typing import cast
 
 from pyoxigraph import QuerySolutions, Store
@@ -38,6 +37,8 @@ def write(
     with closing(sqlite3.connect(path)) as index:
         # No reader knows of the file yet, and a failed build's generation is deleted.
         index.execute("PRAGMA journal_mode = OFF")
+        # With a write of some kind, SQLite also flushes what was copied.
+        index.execute("PRAGMA user_version = 1")
         if changes is None:
             index.executescript(f"{answers.SCHEMA};{names.SCHEMA}")
         _write_names(names.Names(index), engine, changes)
@@ -98,7 +99,9 @@ class IndexedTemplate:
         if not self.key:
             self._update(index, engine, self._query(None), outdated, outdated)
             return
-        keys = self._patterns.affected(engine, "?key", changes) if changes else None
+        keys = None
+        if changes:
+            keys = set(filter(self._query_for, self._patterns.affected(engine, "?key", changes)))
         long = self._with_long_answers(engine, keys)
         for key in (keys or set()) - long:
             if query := self._query_for(key):
@@ -140,9 +143,8 @@ class IndexedTemplate:
         whole = templates.without_order(query).replace("\nWHERE {", selected, 1)
         old = answers.kept(index, query, with_parts=True)
         new = _rows(engine, [whole] if old is None else about(whole, self._part, parts))
-        rows = list(
-            chain((row for row in old or () if f"<{row[answers.PART]}>" not in outdated), new)
-        )
+        rows = [row for row in old or () if f"<{row[answers.PART]}>" not in outdated]
+        rows += new
         sort(rows, self.template.order)
         if rows:
             answers.keep(index, self.template.name, query, Rows(rows[0], rows))
