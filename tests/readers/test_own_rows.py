@@ -137,3 +137,9 @@ def test_a_correction_meets_a_spelling_that_is_built_later_and_removed_again(bui
     assert origins(build({"ponds.csv": SPELLINGS}))["Ibis201"] == EGRET
     kg.remove([tmp_path / "in/ponds.csv"])
     assert pick(kg.audit(), "rule") == before == ["unmatched-correction"]
+
+
+def test_a_form_of_a_papers_method_is_of_its_family(build):
+    text = study(*CITED, "EgretNet-RW & 75.9", "EgretNet & 74.1", title="EgretNet: Wading Deep")
+    families = dict(pick(build({"2001.00002.tex": text}).query("results"), "method family"))
+    assert families["EgretNet-RW"] == "EgretNet"

@@ -7,7 +7,7 @@ from kg.derive.origins.namesakes import Reporter, task_sign
 from kg.derive.origins.profiles import profile_of
 from kg.derive.origins.tracing import established
 from kg.derive.rule import Facts
-from kg.lexicon.methods import is_common, parse, points_nowhere, stems
+from kg.lexicon.methods import is_common, key_of, parse, points_nowhere, stems
 
 _LONGEST_NAME = 5
 
@@ -17,6 +17,10 @@ def family_of(facts: Facts, written: str, origin: str) -> Evidence | None:
     name, names = parse(written), profile_of(facts, origin).names
     keys = (name.key, *(() if name.is_sum else (stem.key for stem in name.stems)))
     claims = [claim for key in keys if (claim := best_claim(names.get(key, ())))]
+    if not claims and not name.is_sum:
+        # "Egret-RW" is a form of Egret, since one paper introduced both.
+        openings = (key_of(name.head[:end]) for end in range(1, len(name.head)))
+        claims = [claim for key in openings if (claim := best_claim(names.get(key, ())))]
     recorded = [claim for claim in claims if claim.sign in RECORDS]
     return (recorded or claims)[-1] if claims else None
 
