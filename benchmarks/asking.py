@@ -42,6 +42,8 @@ def hardest(graph):
         "model": a.lower(),
         "most": 1e308,
         "key": "data7",
+        "text": a.lower(),
+        "printed": 50,
         "group": a.lower(),
     }
     values |= {

@@ -122,6 +122,12 @@ CASES = [
         [("second.csv", 2)],
     ),
     (
+        "scores-like",
+        {"text": "scra", "printed": 61},
+        "method value dataset",
+        [("Alpha XL", 61, "Trivia"), ("Scratch", 5, "Books")],
+    ),
+    (
         "scores-of",
         {"method": "alpha xl"},
         "benchmark metric value attribution",
@@ -313,6 +319,13 @@ CASES = [
 ]
 # These come in the order of their minted IRIs.
 UNORDERED = [
+    ("corrected-numbers", {}, "method what", [(None, "measure"), ("oracle", "measure")]),
+    (
+        "placements",
+        {},
+        "role",
+        [*["retrained"] * 2, "untouched", *[None] * 15],
+    ),
     (
         "view-evaluations",
         {},
