@@ -7,7 +7,7 @@ from kg.answers.entries import correction
 from kg.answers.provenance.cite import reference
 from kg.answers.ranking.progress import merit
 from kg.answers.review.numbers import Keys, Measure, Number, keys_of, number_of, values_in
-from kg.answers.review.signs import protocols_in, runs_in
+from kg.answers.review.signs import is_inferred, protocols_in, runs_in
 from kg.claims import PLACEHOLDER
 from kg.graph import Graph
 from kg.identity import short
@@ -42,8 +42,11 @@ def _roles(rows: Iterable[Row], role: str) -> list[tuple[str, Keys]]:
 
 
 def with_role(number: Number, role: str) -> Answer:
-    """Its repeats go with it, or one of them would take its place."""
-    return _answer(_ROLES[role], *_roles([number.row, *number.repeats], role))
+    """Its repeats go with it, or one would take its place. A board keeps even its ablations."""
+    rows = [number.row, *number.repeats]
+    on_boards = (row for row in rows if role == "ablation" and not is_inferred(row))
+    unranked = (("measure", keys_of(row) | {"ranked": False}) for row in on_boards)
+    return _answer(_ROLES[role], *_roles(rows, role), *unranked)
 
 
 def _scopes(number: Number, is_whole: bool) -> list[Keys]:
@@ -78,7 +81,7 @@ def right_as_it_is(number: Number, kind: str) -> Answer:
 def _as_a_sweep(number: Number) -> Iterator[Answer]:
     """Only the best counts, of the rows that look like a sweep's runs or else of all."""
     rows = [row for row in number.alike if row["value"] is not None and not row["role"]]
-    if not number.better or len(values_in(rows)) < 2:
+    if not number.better or not is_inferred(number.row) or len(values_in(rows)) < 2:
         return
     rows.sort(key=lambda row: -merit(row | {"direction": number.better}))
     checked = ("checked", number.column_keys)

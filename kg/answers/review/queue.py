@@ -1,5 +1,6 @@
 """The doubts about a ranking, or about a store's largest ones, in the order to ask them."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from math import inf, isfinite
@@ -22,6 +23,7 @@ from kg.rows import Row, grouped, only
 TOP = 10
 MOST_DATASETS = 20
 _NEAR_THE_TOP = _MOST_UNPLACED = _MOST_FOUND = _MOST_SIBLINGS = 20
+_NAMED_ALREADY = "A correction names this row. To go against it, delete that entry first."
 _FAR_OFF = ("off-scale", "mixed-scale")
 
 
@@ -195,14 +197,22 @@ class Ranking:
             number = number_of(self.graph, iri)
             is_here = iri in ranks and self.is_placed and not number.row["role"]
             rank = ranks[iri] if is_here else would.get(iri)
-            yield self._doubt("row" if is_here else "left-out", number, _asked_for(number), rank)
+            sign = _asked_for(number)
+            if self.answered.row(number.row):
+                sign = sign._replace(why=f"{sign.why} {_NAMED_ALREADY}")
+            yield self._doubt("row" if is_here else "left-out", number, sign, rank)
 
 
 def _is_shown_as(row: Row, text: str) -> bool:
     """By its rank, its value or its name in the top ten, none of which its own table need have."""
     if (value := _value(text.removeprefix("#"))) is not None:
         return value in (row["rank"], row["scaled_value"])
-    return name_key(text) in name_key(row["model"])
+    return _holds(row["model"], text)
+
+
+def _holds(name: str, text: str) -> bool:
+    """At the start of a word, so that "BERT" does not mean ALBERT."""
+    return bool(re.search(rf"(?<![^\W\d]){re.escape(name_key(text))}", name_key(name)))
 
 
 def _value(text: str) -> float | None:
@@ -220,7 +230,8 @@ def _scores_like(graph: Graph, text: str) -> list[Row]:
         if value is None
         else {"text": "\n", "printed": value}
     )
-    return [row for row in graph.ask("scores-like", **asked) if row["value"] is not None]
+    rows = [row for row in graph.ask("scores-like", **asked) if row["value"] is not None]
+    return [row for row in rows if _holds(row["method"], text)] or rows
 
 
 def _asked_for(number: Number) -> Sign:

@@ -21,6 +21,8 @@ _OF_A_REFERENCE = frozenset("ceiling expert human oracle record sota teacher upp
 _OF_A_PROTOCOL = frozenset("dev dynamic online split splits transductive val voting".split())
 # Two papers' numbers for one model may differ by this share, and still be of one test.
 _SLACK = 0.03
+# A header with more words than this that nobody knows is seldom that of a plain score.
+_ODD_WORDS = 2
 
 
 class Sign(NamedTuple):
@@ -34,7 +36,7 @@ class Sign(NamedTuple):
 def of_a_column(number: Number, ranked: Sequence[Row], top: Sequence[Row]) -> Iterator[Sign]:
     """`ranked` has every score of its ranking, and `top` the rows of the top ten."""
     row, alike = number.row, [score for score in number.alike if score["value"] is not None]
-    if not _is_inferred(row):
+    if not is_inferred(row):
         return
     others = [s for s in ranked if s["metric_iri"] != row["metric_iri"]]
     yield from _against_other_papers(alike, others)
@@ -83,7 +85,7 @@ def of_a_column_elsewhere(column: Sequence[Row], best: Row, ranked: Sequence[Row
         len(same) < 2
         or 2 * len(same) < len(pairs)
         or best["method"] in same
-        or not _is_inferred(best)
+        or not is_inferred(best)
     ):
         return None
     return Sign(FAIR, f"But {some(same, 3)} have the very numbers here that they have there.")
@@ -96,11 +98,13 @@ def of_a_left_out_number(number: Number, wanted: Measure, would_lead: bool) -> S
         return Sign(WEAK, reason) if would_lead else None
     if rivals and wanted not in rivals:
         return None
+    if len(read(number.row["metric"]).unknown) > _ODD_WORDS and not rivals:
+        return Sign(WEAK, reason)
     has_a_twin = reason.startswith("Nothing tells it from")
     return Sign(STRONG if would_lead and not has_a_twin else FAIR, reason)
 
 
-def _is_inferred(score: Row) -> bool:
+def is_inferred(score: Row) -> bool:
     """A board, a zoo and a run state what their numbers measure."""
     return score["attribution"] == "stated" and not score["result_id"]
 
@@ -140,7 +144,7 @@ def of_a_row(number: Number, top: Sequence[Row]) -> Iterator[Sign]:
         yield Sign(STRONG, f'"{hint}" in its name suggests that it is a reference.', "reference")
     if far := _far_ahead(row, top):
         yield Sign(STRONG, far, "protocol")
-    if not _is_inferred(row):
+    if not is_inferred(row):
         return
     stated = "; ".join([name, *settings.named(row["configuration"]).values()])
     reading, protocols = read(stated, False), (number.measure.protocol or "").split("; ")
@@ -169,7 +173,7 @@ def of_an_origin(row: Row) -> Iterator[Sign]:
     title = row["origin_paper_title"] or row["origin_paper"]
     if not row["origin_paper"]:
         yield Sign(FAIR, "Nothing shows which paper introduced it.")
-    elif row["origin_basis"] == "name":
+    elif row["origin_basis"] == "name" and not title.startswith(f"{row['method']}:"):
         yield Sign(WEAK, f'Only its name says that "{title}" introduced it.')
     elif (
         row["cited_paper"] not in (None, row["origin_paper"]) and row["origin_basis"] != "recorded"

@@ -176,3 +176,12 @@ def test_trying_a_correction_says_what_would_change_and_writes_nothing(waders):
     with pytest.raises(KgError, match='"value" must be a number'):
         waders.try_correction(missing.replace("89.9", '"high"'))
     assert exported(waders) == before
+
+
+def test_an_ablation_leaves_a_board_of_the_archive_too(build, kg, answer):
+    values = {"Avocet": "91.5", "Avocet w/o bill": "90.5", "Curlew": "88.5"}
+    rows = [{"model_name": name, "metrics": {"F1": value}} for name, value in values.items()]
+    board = {"dataset": "Mudflats", "sota": {"metrics": ["F1"], "rows": rows}}
+    build({"archive.json": json.dumps([{"task": "Probing", "datasets": [board]}])})
+    answer("f w/o", "1", words=("Mudflats",))
+    assert pick(kg.leaderboard("Mudflats"), "rank method") == [(1, "Avocet"), (2, "Curlew")]
