@@ -28,7 +28,7 @@ def test_doubts_that_would_change_the_top_ten_come_before_origins(waders):
         ("row", 1, "Expert panel"),
         ("row", 2, "HeronLM (online)"),
         ("left-out", 3, "CraneLM"),
-        ("column", 3, "IbisLM (d=0.1)"),
+        ("column", 3, "10%IbisLM"),
         ("origin", 1, "Expert panel"),
         ("origin", 7, "EgretLM"),
     ]
