@@ -17,7 +17,7 @@ from kg.identity import benchmark_iri
 from kg.mapping import statements as mapping
 from kg.readers.files import find, open_source
 from kg.records import TableOptions
-from kg.store import derivation, facts, intake, transaction
+from kg.store import derivation, draft, facts, intake, transaction
 from tests import copies, papers, world
 from tests.helpers import KG, ROOT, arxiv, catalogue, exported, pick, table, write
 
@@ -201,6 +201,19 @@ def test_a_method_keeps_its_name_when_a_source_takes_it_over_from_a_text(build, 
     )
     (fresh := KnowledgeGraph(tmp_path / "fresh")).build(tmp_path / "in")
     assert exported(kg, format="nt") == exported(fresh, format="nt")
+
+
+def test_a_graph_that_is_loaded_in_bursts_is_the_same(kg, tmp_path, monkeypatch):
+    """The second copy of the paper wins, after the first has gone to the engine."""
+    generate.write(tmp_path / "in", 5)
+    versions = {f"0/2001.00001v{n}.tex": papers.study("Ibis", 70 + n) for n in (1, 2)}
+    write(tmp_path / "in", versions)
+    (whole := KnowledgeGraph(tmp_path / "whole")).build(tmp_path / "in")
+    monkeypatch.setattr(transaction, "BATCH", 10)
+    for name, size in (("_LOADED_WHOLE", 2000), ("_LOADED_AT_ONCE", 30_000), ("_BULK_FROM", 9000)):
+        monkeypatch.setattr(draft, name, size)
+    assert kg.build(tmp_path / "in").superseded == 1
+    assert exported(kg, format="nt") == exported(whole, format="nt")
 
 
 def readings_of(paths):
