@@ -184,13 +184,19 @@ class Ranking:
         shown = [row for row in self.top if row["score_iri"] in named or _is_shown_as(row, text)]
         like = [score for score in every if score["score_iri"] not in top]
         near = [score for score in like if score["dataset"] in (dataset, None)]
-        sign = 1 if self.rows and self.rows[0]["direction"] == "lower" else -1
+        best_first = 1 if self.rows and self.rows[0]["direction"] == "lower" else -1
 
         def unlikeliness(score: Row) -> tuple[object, ...]:
             iri = score["score_iri"]
             is_another = parse(score["method"]).model != parse(text).model
             fit = (score["dataset"] != dataset, score["measured"] != metric)
-            return *fit, is_another, iri in ranks, would.get(iri) or inf, sign * score["value"]
+            return (
+                *fit,
+                is_another,
+                iri in ranks,
+                would.get(iri) or inf,
+                best_first * score["value"],
+            )
 
         scores = (row["score_iri"] for row in (*shown, *sorted(near or like, key=unlikeliness)))
         for iri in list(dict.fromkeys(scores))[:_MOST_FOUND]:
