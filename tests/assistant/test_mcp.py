@@ -38,7 +38,7 @@ def test_from_a_name_to_the_line_of_the_leading_number(models_store):
         best = ranking["rows"][0]
         assert (best["method"], best["reporting_paper"]) == ("Ferret", FERRET)
         assert best["value_text"] in FILES[best["source"]].splitlines()[best["line"] - 1]
-        assert ranking["cut"].startswith("These are the first 2 of 7 rows.")
+        assert ranking["cut"].startswith("These are the first 2 of 6 rows.")
 
         assert (await call("cite", names=["Marten"]))["rows"][0]["paper"] == MARTEN
         assert (await call("provenance", method="Marten", benchmark="PIQA"))["rows"][0][
