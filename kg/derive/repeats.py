@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
+from kg.derive.matching import Likeness, is_same_number, likeness
 from kg.derive.origins.methods import Traced
 from kg.derive.papers import work_of
 from kg.derive.ranking import RankedMetric, Ranking, Scored
 from kg.derive.rule import Derived, Facts, Rule, finding
-from kg.document.precision import agree, agree_on_any_scale
+from kg.document.precision import agree
 from kg.identity import ARXIV
 from kg.lexicon.methods import Name, parse, points_nowhere
 from kg.lexicon.trust import trust_in
@@ -116,15 +117,18 @@ def _precedence(printed: _Printed) -> tuple[object, ...]:
     return *standing, printed.paper or "", printed.cell.score
 
 
+def _likeness(a: _Printed, b: _Printed) -> Likeness:
+    return likeness(a.name, b.name, bool(a.origin and a.origin == b.origin))
+
+
 def _repeats(a: _Printed, b: _Printed) -> bool:
-    """With the same number, "Gopher" is "Gopher 280B", and "EffNet-B7" is "EfficientNet-B7"."""
-    is_alike = a.name is b.name or a.name.could_be(b.name)
-    if not (is_alike or (a.origin and a.origin == b.origin and a.name.has_the_size_of(b.name))):
+    """For two scores of one value."""
+    if not (alike := _likeness(a, b)).may_repeat:
         return False
     ours, theirs = a.entry.configuration, b.entry.configuration
     differ = ours and theirs and ours != theirs
     if a.listing is b.listing:
-        return a.listing.attribution == "linked" and a.name.model == b.name.model and not differ
+        return a.listing.attribution == "linked" and alike.should_agree and not differ
     is_quoted = a.paper and b.paper and (a.listing.is_in_a_paper or b.listing.is_in_a_paper)
     return bool(is_quoted or not differ)
 
@@ -178,8 +182,8 @@ def _against_the_origin(ranking: Ranking, scores: list[_Printed], vouched: set[s
 
 
 def _agree(a: _Printed, b: _Printed) -> bool:
-    agrees = agree if (a.value, b.value) == (a.cell.value, b.cell.value) else agree_on_any_scale
-    return a.value == b.value or agrees(a.cell.text, b.cell.text)
+    as_recorded = (a.value, b.value) == (a.cell.value, b.cell.value)
+    return a.value == b.value or is_same_number(a.cell.text, b.cell.text, on_one_scale=as_recorded)
 
 
 def _two_values(part: RankedMetric) -> Derived:

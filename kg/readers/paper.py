@@ -26,6 +26,10 @@ def recognise(opening: Opening) -> bool:
 
 
 def read(source: Input) -> Document:
+    return read_with_article(source)[0]
+
+
+def read_with_article(source: Input) -> tuple[Document, Article]:
     entry = entry_of(source)
     article, remarks = _article_in(source, is_attached=bool(entry)), []
     stamp = next((link for link in article.links if link.startswith(ARXIV)), None)
@@ -37,13 +41,14 @@ def read(source: Input) -> Document:
             entry, remarks = None, [Remark(cause)]
     paper = _identified(source, article, stamp, entry)
     document = document_of(replace(article, title=paper.title), paper.iri, source.name)
-    return replace(
+    document = replace(
         document,
         papers=(paper, *document.papers[1:]),
         remarks=(*remarks, *document.remarks),
         version=article.version,
         stands_in=article.is_a_wrapper or bool(entry and not is_the_entry),
     )
+    return document, article
 
 
 def _article_in(source: Input, is_attached: bool) -> Article:
