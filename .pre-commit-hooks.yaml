@@ -1,8 +1,8 @@
 - id: kg-check
   name: kg check
-  description: Check the numbers and citations in a draft's tables against the papers that it cites.
-  entry: kg check --fail-on differs
+  description: Check a whole paper's numbers and citations when any of its files changes.
+  entry: kg check
   language: python
   additional_dependencies: [".[fetch]"]
-  files: \.tex$
+  files: \.(tex|bib)$
   require_serial: true

@@ -7,9 +7,9 @@ demo: .venv/demo-installed
 	$(BIN)/kg build data/papers --sample
 	$(BIN)/kg leaderboard PondQA
 	$(BIN)/kg provenance "Marten 70B" --benchmark LakeBench
-	$(BIN)/kg check data/vole.tex
+	$(BIN)/kg check data/vole.tex --fail-on never
 	$(BIN)/kg provenance NPO
-	$(BIN)/kg check data/draft.tex
+	$(BIN)/kg check data/draft.tex --fail-on never
 	$(BIN)/kg export -o sample.ttl
 
 test: .venv/dev-installed

@@ -27,12 +27,13 @@ for folder in ("kg", "data", "ontology", "queries"):
 run("build", "--sample")
 rows = json.loads(run("query", "provenance", "-p", "method=npo", "--format", "json"))
 assert (len(rows), len({row["reporting_paper"] for row in rows})) == (3, 2)
-findings = json.loads(run("check", INSTALLED / "data/draft.tex", "--format", "json"))
+options = ("--format", "json", "--fail-on", "never")
+findings = json.loads(run("check", INSTALLED / "data/draft.tex", *options))
 assert [row["method"] for row in findings if row["verdict"] == "differs"] == ["DUET"]
 run("build", INSTALLED / "data/papers")
 ranking = json.loads(run("leaderboard", "PondQA", "--format", "json"))
 assert [row["value"] for row in ranking if row["rank"]] == [67.6, 63.4, 60.1, 35.1]
-findings = json.loads(run("check", INSTALLED / "data/vole.tex", "--format", "json"))
+findings = json.loads(run("check", INSTALLED / "data/vole.tex", *options))
 assert [row["value"] for row in findings if row["verdict"] == "differs"] == [63.4, 84.2]
 run("validate")
 (stats,) = json.loads(run("stats", "--format", "json"))

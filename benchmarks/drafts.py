@@ -1,100 +1,187 @@
-"""How well `kg check` does on real papers, each taken as a draft.
+"""How well `kg check` does on real papers, each taken as a draft against a store of all the others.
 
-The numbers are the labelled baselines that also stand in a table of their origin paper. A draft is
-checked against a store of its own baselines' origin papers, and of nothing else.
+Slips are planted one at a time, in the labelled baselines that also stand in a table of their
+origin paper. A draft is read once, and a slip is put into the table that was read.
 """
 
 import random
 import re
-import shutil
 from collections import Counter, defaultdict
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from benchmarks.origins import labels, share
-from benchmarks.timing import BUNDLES, NO_PAPERS, SCRATCH, paper_store
+from benchmarks.timing import BUNDLES, NO_PAPERS, ROOT, paper_store
 from kg import KnowledgeGraph
+from kg.answers.check.citations import citation_of
+from kg.answers.check.draft import DraftFacts
+from kg.answers.check.findings import check
+from kg.document.precision import agree, significant_digits
+from kg.document.values import parse_value
 from kg.identity import ARXIV
+from kg.lexicon.directions import is_cost
+from kg.lexicon.methods import parse
+from kg.readers.drafts import drafts_at
+from kg.store.head import reading
+
+READINGS = ROOT / "benchmarks/findings.tsv"
+IN_A_TABLE = 3
+NUMBER = re.compile(r"\d[\d,]*\.?\d*|\.\d+")
 
 
-def _number(label):
-    return abs(float(label["value"].replace(",", "")))
+def part_of(paper):
+    """As labels/score divides them. Papers without labels count as `tune`."""
+    is_labelled = any(label["arxiv"] == paper for label in labels("results.tsv"))
+    return "test" if is_labelled and int(paper.replace(".", "")) % 3 == 0 else "tune"
 
 
-def baselines(store):
-    """By the paper that they stand in."""
-    printed = {(r["reporting_paper"], r["value"]) for r in KnowledgeGraph(store).query("results")}
-    found = defaultdict(list)
+def _scores(draft):
+    tables = draft.document.benchmarks
+    return [
+        (table, row, score) for table in tables for row in table.results for score in row.scores
+    ]
+
+
+def labelled_baselines(graph, paper, draft):
+    """Those that their labelled origin prints. One that was not read from the draft is None."""
     for label in labels("results.tsv"):
-        is_a_baseline = label["kind"] == "result" and label["origin"] != label["arxiv"]
-        if is_a_baseline and (ARXIV + label["origin"], _number(label)) in printed:
-            found[label["arxiv"]].append(label)
-    return found
+        origin = label["origin"]
+        if label["arxiv"] != paper or label["kind"] != "result" or origin == paper:
+            continue
+        number = abs(float(label["value"].replace(",", "")))
+        printed = graph.query("printed-by", paper=ARXIV + origin) if origin[:1].isdigit() else []
+        found = (
+            (table, row, score, printed)
+            for table, row, score in _scores(draft)
+            if abs(score.value.number or 0) == number
+            and Path(draft.file.path_of(score.place.file)).name == Path(label["file"]).name
+            and abs(score.place.line - int(label["line"])) <= 1
+        )
+        if any(record["value"] == number for record in printed):
+            yield next(found, None)
 
 
-def _folder(paper):
-    return min(Path(BUNDLES).glob(f"{paper}*"))
+def cited_baselines(graph, paper, draft):
+    """A few of each table whose number the paper that their row cites prints for their model."""
+    with reading(graph._snapshot().folder) as ledger:
+        known = DraftFacts(graph._snapshot(), ledger, draft)
+        cited = {id(row): citation_of(known, row).papers[:1] for _, row, _ in _scores(draft)}
+    printed = cache(lambda iri: graph.query("printed-by", paper=iri))
+    found = defaultdict(list)
+    for table, row, score in _scores(draft):
+        for source in cited[id(row)] if not is_cost(score.metric) else ():
+            same = (r for r in printed(source.iri) if r["value"] == score.value.number)
+            is_copied = any(parse(r["method"]).could_be(parse(row.method)) for r in same)
+            if (
+                is_copied
+                and source.iri != ARXIV + paper
+                and significant_digits(score.value.text) > 2
+            ):
+                found[table.iri].append((table, row, score, printed(source.iri)))
+    for cells in found.values():
+        yield from random.Random(paper).sample(cells, min(IN_A_TABLE, len(cells)))
 
 
-def _verdict(rows, label, number):
-    same = (
-        row
-        for row in rows
-        if row["value"] is not None
-        and abs(row["value"]) == number
-        and Path(row["source"]).name == Path(label["file"]).name
-        and abs(row["line"] - int(label["line"])) <= 1
-    )
-    return next((row["verdict"] for row in same), None)
+def slips_in(table, row, score, printed):
+    """For each kind of slip, the numbers that it could put in a score's place."""
+    text = NUMBER.search(score.value.text)[0]
+    digits = [at for at, mark in enumerate(text) if mark.isdigit() and text[: at + 1].strip("0.")]
+    at, within = table.results.index(row), row.scores.index(score)
+    beside = (cell for other in table.results[max(0, at - 1) : at + 2] for cell in other.scores)
+    copies = [record for record in printed if record["value"] == score.value.number]
+    name = parse(row.method)
+    source = max(copies, key=lambda record: parse(record["method"]).model == name.model, default={})
+
+    def alike(*parts):
+        return [r for r in printed if source and all(r[part] == source[part] for part in parts)]
+
+    column, model = alike("benchmark_iri", "metric"), parse(source.get("method", ""))
+    line = column.index(source) if source else 0
+    return {
+        "a changed digit": [
+            text[:at] + digit + text[at + 1 :] for at in digits for digit in "123456789"
+        ],
+        "swapped digits": [
+            text[:a] + text[b] + text[a + 1 : b] + text[a] + text[b + 1 :]
+            for a, b in pairwise(digits)
+            if a != digits[0] or text[b] != "0"
+        ],
+        "a neighbouring row's number": [
+            *(cell.value.text for cell in beside if cell.metric == score.metric),
+            *(record["value_text"] for record in column[max(0, line - 1) : line + 2]),
+        ],
+        "a neighbouring column's number": [
+            cell.value.text
+            for cell in row.scores[max(0, within - 1) : within + 2]
+            if not is_cost(cell.metric)
+        ],
+        "another size's number": [
+            record["value_text"]
+            for record in column
+            if parse(record["method"]).lineage == model.lineage
+            and not parse(record["method"]).has_the_size_of(model)
+        ],
+        "another protocol's number": [
+            record["value_text"]
+            for record in alike("method", "dataset", "measured")
+            if record["dataset"]
+            and (record["protocol"], record["split"]) != (source["protocol"], source["split"])
+        ],
+    }
 
 
-def _with_a_slip(label, folder, chance):
-    """Changes one digit of the number in its file, and gives the new number."""
-    text = label["value"].lstrip("-")
-    at = chance.choice(
-        [at for at, mark in enumerate(text) if mark.isdigit() and text[: at + 1].strip("0.")]
-    )
-    slip = (
-        text[:at]
-        + chance.choice([digit for digit in "123456789" if digit != text[at]])
-        + text[at + 1 :]
-    )
-    for path in folder.rglob(Path(label["file"]).name):
-        lines = path.read_bytes().split(b"\n")
-        if (line := int(label["line"]) - 1) < len(lines):
-            pattern = rb"(?<![\d.])" + re.escape(text.encode()) + rb"(?!\d)"
-            lines[line] = re.sub(pattern, slip.encode(), lines[line])
-            path.write_bytes(b"\n".join(lines))
-    return float(slip.replace(",", ""))
+def verdict_with(graph, draft, table, row, score, text):
+    """The verdict on one score of a table, once it has this text."""
+    value = parse_value(text) if text else score.value
+    scores = tuple(replace(cell, value=value) if cell is score else cell for cell in row.scores)
+    rows = tuple(replace(row, scores=scores) if other is row else other for other in table.results)
+    document = replace(draft.document, benchmarks=(replace(table, results=rows),))
+    answers = check(graph._snapshot(), [draft._replace(document=document, article=None)], None)
+    before = sum(len(other.scores) for other in table.results[: table.results.index(row)])
+    return answers[before + row.scores.index(score)]
 
 
-def judged(store):
-    """For each paper: the rows of its check, and each label's verdicts without and with a slip."""
-    chance = random.Random(0)
-    for paper, found in baselines(store).items():
-        graph = KnowledgeGraph(SCRATCH / "origins" / paper)
-        graph.build(sorted({_folder(label["origin"]) for label in found}))
-        rows = graph.check(_folder(paper))
-        copy = shutil.copytree(_folder(paper), SCRATCH / "slips" / _folder(paper).name)
-        slips = [_with_a_slip(label, copy, chance) for label in found]
-        changed = graph.check(copy)
-        verdicts = [
-            (label, _verdict(rows, label, _number(label)), _verdict(changed, label, slip))
-            for label, slip in zip(found, slips, strict=True)
-        ]
-        yield rows, verdicts
+def planted(graph, paper, draft, baselines):
+    """Each kind of slip with the answer to it. A number that was not read counts as missed."""
+    chance = random.Random(paper)
+    for found in baselines(graph, paper, draft):
+        if not found:
+            yield "a changed digit", {"verdict": None}
+            continue
+        table, row, score, _ = found
+        for kind, texts in () if row.is_rerun else slips_in(*found).items():
+            numbers = (number[0] for text in texts if (number := NUMBER.search(text)))
+            if wrong := [text for text in numbers if not agree(text, score.value.text.lstrip("-"))]:
+                text = "-" * (score.value.number < 0) + chance.choice(wrong)
+                yield kind, verdict_with(graph, draft, table, row, score, text)
+
+
+def readings():
+    """Whether each sure finding on the unchanged papers is real. Model-labelled."""
+    rows = (line.split("\t") for line in READINGS.read_text().splitlines() if line[0] != "#")
+    return {(paper, place, value): real == "yes" for paper, place, value, real, *_ in rows}
 
 
 def drafts():
     if not BUNDLES:
         yield NO_PAPERS
         return
-    every, verdicts = Counter(), []
-    for rows, found in judged(paper_store()):
-        every.update(row["verdict"] for row in rows)
-        verdicts += found
-    agreeing = sum(plain == "agrees" for _, plain, _ in verdicts)
-    caught = sum(changed == "differs" for *_, changed in verdicts)
-    yield share("Copied baselines that agree", agreeing, len(verdicts), 0.8)
-    yield share("Changed digits that are caught", caught, len(verdicts), 0.7)
-    work = "Findings in the untouched papers, beside the numbers that agree"
-    yield share(work, every["differs"], every["agrees"], most=0.03)
+    graph, read = KnowledgeGraph(paper_store()), readings()
+    caught, real = defaultdict(Counter), Counter()
+    for folder in sorted(Path(BUNDLES).iterdir()):
+        part = part_of(folder.name)
+        for draft in drafts_at([str(folder)], str(paper_store())):
+            for name, baselines in (("labelled", labelled_baselines), ("cited", cited_baselines)):
+                for kind, answer in planted(graph, folder.name, draft, baselines):
+                    for work in (f"in {name} baselines of the {part} part", f"that are {kind}"):
+                        caught[f"Caught slips {work}"][answer["verdict"] == "differs"] += 1
+            for row in check(graph._snapshot(), [draft], None):
+                if row["level"] == "error":
+                    place = f"{Path(row['source']).name}:{row['line'] or row['page']}"
+                    real[read.get((folder.name, place, f"{row['value']:g}"))] += 1
+    for work, counts in sorted(caught.items()):
+        yield share(work, counts[True], counts.total(), 0.8 if "part" in work else None)
+    work = f"Sure findings in the unchanged papers that are real ({real[None]} are unread)"
+    yield share(work, real[True], real.total(), 0.8)

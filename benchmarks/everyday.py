@@ -37,7 +37,9 @@ def _asked(store, command, rounds):
     words = [DRAFT if word == DRAFT.name else word for word in command.split()]
 
     return in_turns(
-        rounds, lambda: kg(store, *words), lambda: rival("one_question", newest_generation(store))
+        rounds,
+        lambda: kg(store, *words, status=(0, 1)),
+        lambda: rival("one_question", newest_generation(store)),
     )
 
 

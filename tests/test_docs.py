@@ -37,7 +37,8 @@ def test_the_commands_give_the_output_shown(name, tmp_path):
                 text=True,
             )
             pattern = ".*".join(map(re.escape, shown.split("...\n")))
-            assert done.returncode == 0 and re.fullmatch(pattern, done.stdout, re.S), command
+            status = int(" check " in command and "differs" in done.stdout)
+            assert done.returncode == status and re.fullmatch(pattern, done.stdout, re.S), command
 
 
 def test_the_python_examples(tmp_path, monkeypatch):

@@ -15,12 +15,11 @@ from kg.rows import Topic, notes_on
 
 # What each choice of --fail-on stops at.
 _FAILURES = {
-    "differs": {"differs"},
-    "citation": {"other"},
-    "unknown": {"unknown"},
-    "unreadable": {"unreadable"},
-    "warning": {"differs", "other", "unreadable", "unchecked"},
-    "info": {"differs", "other", "unreadable", "unchecked", "unknown"},
+    "error": {"error"},
+    "never": set(),
+    **{name: {name} for name in ("differs", "citation", "unknown", "unreadable")},
+    "warning": {"error", "warning", "unreadable", "unchecked"},
+    "info": {"error", "warning", "unreadable", "unchecked", "unknown"},
 }
 
 
@@ -32,8 +31,9 @@ _FAILURES = {
 @click.option(
     "--fail-on",
     multiple=True,
+    default=["error"],
     type=click.Choice(list(_FAILURES), case_sensitive=False),
-    help="Exit 1 on such a finding. warning is any but unknown, or nothing checked. Repeat it.",
+    help="What exits 1. Default: error, a sure finding. With never, no finding does. Repeat it.",
 )
 @prints_rows("github")
 def check(
@@ -43,7 +43,9 @@ def check(
     fail_on: tuple[str, ...],
     **options: Any,
 ) -> None:
-    """Check each number and citation in a draft's tables. Only --fetch changes the store.
+    """Check a draft's numbers, citations, bold, averages and text. Only --fetch changes the store.
+
+    A sure finding exits 1. The comment "% kg: ignore" silences the findings on its line.
 
     \b
     Example:
@@ -54,7 +56,10 @@ def check(
         write(annotations(rows))
     else:
         output.show(rows, rows.columns[:10], None if output.format else findings)
-    found = {row[column] for row in rows for column in ("verdict", "citation")}
+    found = {row["level"] for row in rows}
+    found |= {kind for row in rows for kind in (row["finding"] or "").split("; ")}
+    found |= {"unknown" for row in rows if row["verdict"] == "unknown"}
+    found |= {"differs" for row in rows if row["verdict"] == "differs" and row["finding"]}
     found |= {"unreadable" for _ in notes_on(rows, Topic.UNREAD)}
     found |= {"unchecked" for _ in notes_on(rows, Topic.UNCHECKED)}
     lacks_papers = any(isinstance(note, MissingPapers) for note in rows.notes)

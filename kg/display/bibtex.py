@@ -1,6 +1,7 @@
 """BibTeX entries. A field that no source gives is left out."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 
 from kg.answers.provenance.cite import incomplete as incomplete
@@ -15,18 +16,35 @@ _JOURNAL = re.compile(
 _PROCEEDINGS = re.compile(
     r"(?i)proc|conf|workshop|symposium|advances in|meeting|^[A-Z]{3,7}\b(?-i:(?<=[A-Z]))|neurips"
 )
+_PLAIN_LETTERS = str.maketrans(
+    {"Đ": "D", "đ": "d", "Ð": "D", "ð": "d", "Þ": "Th", "þ": "th", "Ŋ": "N", "ŋ": "n"}
+)
+# An ogonek is set as a cedilla.
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0306\u0323\u0326\u0328", "`'^~udcc", strict=True))
 _VENUE_FIELDS = {"article": "journal", "inproceedings": "booktitle"}
 
 
-def _text(value: str | None) -> str | None:
+def _text(value: str | None) -> str:
     # BibTeX counts braces even after a backslash.
-    return as_latex(visible(value).translate({123: "(", 125: ")"})) if value else None
+    return "".join(map(_sign, visible(value or "").translate({123: "(", 125: ")"})))
 
 
-def _spelled(name: str) -> str:
-    """In a person's name, a letter that has no command in every TeX stays as it is."""
-    return "".join(
-        sign if sign.isalpha() and _text(sign) == "?" else _text(sign) or "" for sign in name
+def _sign(sign: str) -> str:
+    """A letter that LaTeX's default fonts lack becomes the nearest one that they have.
+
+    >>> print(*map(_sign, "éęỳĐ"))
+    {\\'e} {\\c{e}} {\\`{y}} D
+    """
+    if (written := as_latex(sign)) != "?":
+        return written
+    letter, *accents = unicodedata.normalize("NFKD", sign.translate(_PLAIN_LETTERS))
+    command = next(filter(None, map(_ACCENTS.get, accents)), None)
+    if not letter.isascii():
+        return "?"
+    return (
+        f"{{\\{command}{{{letter}}}}}"
+        if command
+        else as_latex(letter + "".join(filter(str.isascii, accents)))
     )
 
 
@@ -36,8 +54,8 @@ def _name(name: str) -> str | None:
     ('Daume, III, Hal', '{Pond Team}')
     """
     if team := re.fullmatch(r"\{(.*)\}", name):
-        return f"{{{_spelled(team[1])}}}"
-    return _spelled(re.sub(r"^([^,]+) (\S+),? (Jr\.?|Sr\.?|II|III|IV)$", r"\2, \3, \1", name))
+        return f"{{{_text(team[1])}}}"
+    return _text(re.sub(r"^([^,]+) (\S+),? (Jr\.?|Sr\.?|II|III|IV)$", r"\2, \3, \1", name))
 
 
 def _authors(authors: str | None) -> str:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from kg.display.summaries import paper_name
+from kg.answers.check import NOT_SURE
 from kg.display.text import visible
 from kg.prose import counted
 from kg.rows import Row, Rows, Topic, notes_on, place
@@ -14,32 +14,23 @@ _COUNTED = {
     "unknown": "unknown",
     "own": "your own",
 }
-_LEVELS = {"differs": "error", "citation": "warning", "own": "notice"}
 
 
-def _found(rows: Sequence[Row]) -> Iterator[tuple[Row, str, str]]:
-    """Each finding's row, kind and message."""
-    cited = set()
-    for row in rows:
+def _found(rows: Sequence[Row]) -> Iterator[tuple[Row, str, str, str]]:
+    """Each finding's row, level, kind and message, and then the ranks of the draft's own rows."""
+    for row in (row for row in rows if row["finding"]):
+        for kind, message in zip(
+            row["finding"].split("; "), row["message"].split("\n"), strict=True
+        ):
+            yield row, "warning" if message.endswith(NOT_SURE) else "error", kind, message
+    for row in (row for row in rows if row["rank"] and row["verdict"] == "own"):
         has = f"{row['method']} has {row['value_text']} for {row['metric']}"
-        if row["citation"] == "other" and (place(row), row["method"]) not in cited:
-            cited.add((place(row), row["method"]))
-            origin = paper_name(row["origin_paper"], row["origin_paper_title"])
-            message = f"{row['method']} cites another paper than its origin, {origin}."
-            yield row, "citation", message
-        if row["verdict"] == "differs":
-            known = zip(row["recorded"].split("; "), row["recorded_in"].split("; "), strict=False)
-            recorded = ", ".join(f"{value} in {where}" for value, where in known)
-            on = f" on {row['board']}" if row["board"] else ""
-            why = f" There {row['reason']}." if row["reason"] else ""
-            yield row, "differs", f"{has}{on}; recorded: {recorded}.{why}"
-        elif row["rank"]:
-            rank = f"{row['rank']} of {row['ranked']:,} on {row['board']}"
-            yield row, "own", f"{has}, which would rank {rank}."
+        rank = f"{row['rank']} of {row['ranked']:,} on {row['board']}"
+        yield row, "notice", "own", f"{has}, which would rank {rank}."
 
 
 def findings(rows: Sequence[Row]) -> Iterator[str]:
-    for row, kind, message in _found(rows):
+    for row, _, kind, message in _found(rows):
         yield visible(f"{place(row)}: {kind}: {message}")
     yield from _summary(rows)
 
@@ -47,8 +38,15 @@ def findings(rows: Sequence[Row]) -> Iterator[str]:
 def _summary(rows: Sequence[Row]) -> Iterator[str]:
     verdicts = Counter(row["verdict"] for row in rows)
     counts = ", ".join(f"{verdicts[name]:,} {message}" for name, message in _COUNTED.items())
-    citations = counted(sum(kind == "citation" for _, kind, _ in _found(rows)), "citation")
-    yield f"Checked {counted(len(rows), 'number')}: {counts}. {citations} to check."
+    levels = Counter(level for _, level, _, _ in _found(rows))
+    ignored = sum(row["level"] == "ignored" for row in rows)
+    found = [counted(levels["error"], "sure finding")]
+    found += [
+        f"{count:,} {how}"
+        for count, how in ((levels["warning"], "not sure"), (ignored, "ignored"))
+        if count
+    ]
+    yield f"Checked {counted(len(rows), 'number')}: {counts}. {', '.join(found)}."
     causes = Counter(row["unchecked"] for row in rows if row["unchecked"])
     yield from (f"  {count:,} unknown: {cause}." for cause, count in causes.most_common())
     if any(row["recorded"] for row in rows if row["verdict"] == "unknown"):
@@ -58,11 +56,11 @@ def _summary(rows: Sequence[Row]) -> Iterator[str]:
 
 def annotations(rows: Rows) -> Iterator[str]:
     """Workflow commands of GitHub Actions, which it shows beside the lines of a pull request."""
-    for row, kind, message in _found(rows):
+    for row, level, kind, message in _found(rows):
         file = _escaped(row["source"]).replace(":", "%3A").replace(",", "%2C")
         where = f"file={file},line={row['line'] or 1}"
         message = f"p. {row['page']}: {message}" if row["page"] else message
-        yield f"::{_LEVELS[kind]} {where},title={kind}::{_escaped(message)}"
+        yield f"::{level} {where},title={kind}::{_escaped(message)}"
     warnings = [*notes_on(rows, Topic.UNREAD), *notes_on(rows, Topic.UNCHECKED)]
     for note in rows.notes:
         yield f"::{'warning' if note in warnings else 'notice'}::{_escaped(note)}"

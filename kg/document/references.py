@@ -21,10 +21,16 @@ _NO_VENUE = re.compile(
     rf"|edition$|accessed|isbn|{_DATE}$"
 )
 _AFTER_A_TITLE = re.compile(rf"(?:[,.] {_DATE}| \({_DATE}\))(?:$|[,.] )|(?:^|[,.]? )(?:{_ADDRESS})")
+# What some entries have in their title's place, after the title itself.
+_NO_TITLE = re.compile(
+    rf"[,.] (?:{_ADDRESS}|pp\. \d|vol\. \d|(?i:arxiv e-?prints?))|(?: \(\d+\))? \({_DATE}\) \d"
+    r"|, (?:[A-Z]\w* ){0,3}Tech(?:nical|\.) Rep(?:ort|\.) [\w-]*\d"
+)
 _TITLE_END = r"(?<!\b[A-Z])(?<!\bvs)\. |(?<=[?!]) (?=[A-Z])|, [Ii]n:? (?=[A-Z])"
 
 _INITIALS = r"(?:[A-ZÀ-Þ]\.(?:-[a-z]\.)?(?: [a-z]\.){0,3}[ -]?){1,4}"
 _SURNAME = r"(?:[a-z]{1,3} ){0,2}[^\W\d][\w'’-]+(?: [A-Z][\w'’-]+)?"
+_PARTICLES = r"^(?:(?i:van|von|der|den|de|la|le|di|da|del|du|dos|ter) )+"
 _AND = r"(?:[,;]? and |[,;] (?:& )?)"
 _ET_AL = r"(?:,? et al\.?)?"
 # Each is a way to write a list of authors, and what parts that from the title.
@@ -47,7 +53,7 @@ def reference_from_fields(fields: Mapping[str, str], addresses: str) -> Referenc
     """`fields` have BibTeX's names and plain text. `addresses` may hold its identifiers."""
     year = _YEAR.search(fields.get("year", ""))
     return Reference(
-        _trimmed(re.split(rf"[,.] (?:{_ADDRESS})", fields.get("title", ""))[0]) or None,
+        _trimmed(_NO_TITLE.split(fields.get("title", ""))[0]) or None,
         fields.get("author") or None,
         _venue(_trimmed(fields.get("booktitle") or fields.get("journal", ""))),
         year[0] if year else None,
@@ -86,10 +92,12 @@ def _venue(text: str) -> str | None:
     """A journal or proceedings, without its pages and year. A preprint has none."""
     text = re.sub(r"^[Ii]n:? ", "", text)
     text = re.sub(r"^.{0,300}?(?:, editors?[,.]|\(?\b[Ee]ds?\.\)?[,:]?) ", "", text)
-    name = re.split(r",|\.(?: |$)(?=URL|doi|$)|\(\d| \d+\(| pp\.| \(?https?://| URL ", text)[
-        0
-    ].strip()
-    return None if _NO_VENUE.match(name) else name or None
+    name = re.split(
+        r",|\.(?: |$)(?=URL|doi|$)|\(\d| \d+\(| pp\.|\.? pages \d| \(?https?://| URL ", text
+    )[0].strip()
+    # A full stop belongs to an abbreviation only where there are others, as in "Mach. Learn."
+    name = name if re.search(r"\. \w+\.$", name) else name.rstrip(".")
+    return None if _NO_VENUE.match(name) else name.replace("\\", "") or None
 
 
 def listed_authors(listed: str) -> str:
@@ -100,9 +108,10 @@ def listed_authors(listed: str) -> str:
     """
     text = re.sub(rf"[,.]? \(?{_DATE}\)?|,? \(?(?:editors?|[Ee]ds?\.)\)?(?![a-z])", "", listed)
     text, has_more = re.subn(r"[,;]?(?: and)? et al$", "", text.strip(" .,():"))
+    text = re.sub(r"(?<=\.)and | & ", " and ", text)
     parts = re.split(_AND, re.sub(r",+ (?=(?:Jr|Sr|III)\b)|,+ (?=and )", " ", text))
     surnames = parts[::2]
-    single_words = sum(" " not in surname for surname in surnames)
+    single_words = sum(" " not in re.sub(_PARTICLES, "", surname) for surname in surnames)
     if "," in text and len(parts) % 2 == 0 and 2 * single_words > len(surnames):
         parts = [f"{last}, {first}" for last, first in zip(surnames, parts[1::2], strict=True)]
     # Where the pairs are broken, initials still belong to the name before them.
@@ -136,6 +145,9 @@ def _are_names(text: str) -> bool:
     if re.search(_ADDRESS, text):
         return False
     names = re.split(rf"{_AND}|\. (?=\d)", text)
+    # A title has plain words in lower case, where a name has at most a particle.
+    if len(re.findall(r"(?<!\S)[a-z]{5,}\b", text)) > text.count("others") + len(names) // 4:
+        return False
     return all(len(re.findall(r"[^\s.]{2,}", name)) <= _MOST_WORDS_IN_A_NAME for name in names)
 
 

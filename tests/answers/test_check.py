@@ -30,7 +30,7 @@ def test_every_verdict_with_its_record_citation_and_rank(check):
     rows = check(FAULTY)
     top1, top5, alpha = "Top 1 Accuracy", "Top 5 Accuracy", "arXiv:1501.00001 (linked)"
     assert pick(rows, "line method metric value verdict recorded citation rank") == [
-        (8, "AlphaNet-50", top1, 77.35, "differs", "77.15%; 77.9%", "origin", None),
+        (8, "AlphaNet-50", top1, 77.35, "differs", "77.15%", "origin", None),
         (8, "AlphaNet-50", top5, 93.3, "agrees", "93.29%", "origin", None),
         (9, "BetaNet", top1, 79.3, "agrees", "79.26%", "other", None),
         (9, "BetaNet", top5, 94.5, "agrees", "94.5%", "other", None),
@@ -38,7 +38,7 @@ def test_every_verdict_with_its_record_citation_and_rank(check):
         (11, "OmegaNet", top1, 82, "own", None, None, 3),
         (11, "OmegaNet", top5, 98, "own", None, None, 1),
     ]
-    assert pick(rows[:2], "recorded_in") == [f"{alpha}; arXiv:1901.00005 (linked)", alpha]
+    assert pick(rows[:2], "recorded_in") == [alpha, alpha]
     assert set(pick(rows, "board")) == {NAME}
 
 
@@ -46,21 +46,18 @@ def test_it_reads_like_a_linter(run, field_store, tmp_path):
     write(tmp_path, FAULTY)
     result = run("check", "main.tex", store=field_store)
     assert result.stdout.splitlines() == [
-        f"main.tex:8: differs: AlphaNet-50 has 77.35 for Top 1 Accuracy on {NAME}; recorded: "
-        "77.15% in arXiv:1501.00001 (linked), 77.9% in arXiv:1901.00005 (linked).",
-        "main.tex:9: citation: BetaNet cites another paper than its origin, "
-        "BetaNet: Skipping Every Other Layer (arXiv:1601.00002).",
+        'main.tex:8: differs: AlphaNet-50 has 77.35 under "Top-1", but arXiv:1501.00001 (linked) '
+        'has 77.15% for AlphaNet-50 under "Top 1 Accuracy": one digit differs.',
+        'main.tex:9: citation: BetaNet cites "Very Wide Stacks for Seeing", but it comes from '
+        '"BetaNet: Skipping Every Other Layer".',
         f"main.tex:11: own: OmegaNet has 82.0 for Top 1 Accuracy, which would rank 3 of 9 on {NAME}.",
         f"main.tex:11: own: OmegaNet has 98.0 for Top 5 Accuracy, which would rank 1 of 6 on {NAME}.",
-        "Checked 7 numbers: 3 as recorded, 1 different, 1 unknown, 2 your own. 1 citation to check.",
+        "Checked 7 numbers: 3 as recorded, 1 different, 1 unknown, 2 your own. 2 sure findings.",
         "  1 unknown: the row cites no paper.",
     ]
-    assert result.stderr == (
-        "main.tex:11: The table leaves out stronger results on Pictures, Top 1 Accuracy: "
-        "DeltaNet (84.40%), DeltaNet + Mixing (83.8%).\n"
-    )
+    assert result.stderr == ""
     rows = json.loads(run("check", "main.tex", "--format", "json", store=field_store).stdout)
-    assert result.exit_code == 0 and len(rows) == 7
+    assert result.exit_code == 1 and len(rows) == 7
 
 
 def test_the_store_is_left_as_it_was(check, field, field_store):
@@ -76,8 +73,8 @@ def test_the_store_is_left_as_it_was(check, field, field_store):
     ("files", "failing"),
     [
         (draft(*RIGHT), ""),
-        (draft(*RIGHT, "BetaNet & 79.62 & 94.5"), "differs warning info"),
-        (draft(*RIGHT, r"BetaNet \cite{alpha} & 79.26 & 94.5"), "citation warning info"),
+        (draft(*RIGHT, "BetaNet & 79.62 & 94.5"), "error differs warning info"),
+        (draft(*RIGHT, r"BetaNet \cite{alpha} & 79.26 & 94.5"), "error citation warning info"),
         (draft(*RIGHT, "Newcomer & 60.0 & 70.0"), "unknown info"),
         (UNREADABLE, "unreadable warning info"),
         (
@@ -89,7 +86,7 @@ def test_the_store_is_left_as_it_was(check, field, field_store):
 )
 def test_fail_on(run, field_store, tmp_path, files, failing):
     write(tmp_path, files)
-    for choice in "differs citation unknown unreadable warning info".split():
+    for choice in "error never differs citation unknown unreadable warning info".split():
         result = run("check", "main.tex", "--fail-on", choice, store=field_store)
         assert result.exit_code == (choice in failing.split()), choice
 
@@ -97,37 +94,17 @@ def test_fail_on(run, field_store, tmp_path, files, failing):
 @pytest.mark.parametrize(
     ("rows", "reason"),
     [
-        ([r"BetaNet \cite{study} & 78.1 & --"], "no record is from the paper that the row cites"),
-        (["DeltaNet & 83.8 & --"], "it is the number of a variant, DeltaNet + Mixing"),
-        (["BetaNet & 78.1 & 94.0"], "most of this method's numbers are off"),
-        (["AlphaNet-50 & 76.0 & --", "AlphaNet-101 & 77.4 & --"], "most of this method's"),
-        (["BetaNet & 78.1 & --", "BetaNet & 78.4 & --"], "most of this method's"),
-        (["BetaNet & 78.1 & --", "BetaNet & 79.26 & --"], "several rows of this name"),
-        (["BetaNet & 78.1 & --", "BetaNet + Tuning & 79.26 & --"], "to BetaNet + Tuning"),
-        (["BetaNet & 78.1 & --", "DeltaNet & 83.0 & --", "Zorp & 69.0 & --"], "most of the column"),
+        ([r"BetaNet \cite{study} & 79.21 & --"], "no record is from the paper that the row cites"),
+        (["BetaNet & 78.1 & --"], "no slip of a digit, a row or a column explains it"),
+        (["BetaNet & 79.21 & 94.1"], "other numbers of this row are off too"),
+        (["BetaNet & 79.21 & --", "DeltaNet & 83.0 & --"], "most of the column is off"),
+        (["GammaNet & 81.0 & --"], "the record is of GammaNet (single model)"),
     ],
 )
 def test_a_mismatch_with_an_explanation_is_no_finding(check, rows, reason):
     found = check(draft(*rows, "Ours & 80.0 & 95.0"), benchmark="Pictures")
     assert found[0]["verdict"] == "unknown" and reason in found[0]["reason"]
     assert found[0]["recorded"] and "differs" not in pick(found, "verdict")
-
-
-def test_an_extension_from_the_same_paper_may_hold_the_recorded_number(check):
-    rows = check(
-        draft(r"BetaNet \cite{beta} & 78.1 & --", r"Beta + Tuning \cite{beta} & 79.26 & --", *RIGHT)
-    )
-    assert rows[0]["reason"] == "the table gives the recorded number to Beta + Tuning"
-
-
-@pytest.mark.parametrize(
-    ("values", "verdict"), [(["61.5"], "differs"), (["61.5", "63.5"], "unknown")]
-)
-def test_second_hand_records_count_only_if_they_are_of_one_mind(build, tmp_path, values, verdict):
-    lines = (f"{','.join(BOARD)},Top 1 Accuracy,Wren,{value},{STUDY},{value}" for value in values)
-    more = "\n".join(("task,dataset,metric,method,value,paper,seed", *lines))
-    path = write(tmp_path, draft(r"Wren \cite{gamma} & 60.0 & --", *RIGHT))[0]
-    assert build(FILES | {"more.csv": more}).check(path)[0]["verdict"] == verdict
 
 
 @pytest.mark.parametrize(("value", "citation"), [("66.6", None), ("66.1", "other")])
@@ -158,7 +135,7 @@ def test_a_count_of_parameters_never_differs_and_takes_no_rank(check):
     ],
 )
 def test_a_captions_protocol_is_named_as_the_catalogue_names_it(check, words, stated):
-    rows = ("BetaNet & 78.1 & --", "Ours & 80.0 & 95.0")
+    rows = ("BetaNet & 79.21 & --", "Ours & 80.0 & 95.0")
     found = check(draft(*rows, caption=f"Accuracy on Pictures {words}."), benchmark="Pictures")
     assert found[0]["reason"] == f"the table states a protocol that the record does not: {stated}"
 
@@ -167,12 +144,9 @@ def test_a_protocol_explains_a_mismatch_only_if_no_row_under_it_agrees(check):
     def verdict(*rows, **options):
         return pick(check(draft(*rows, **options), benchmark="Pictures"), "verdict")[0]
 
-    wrong, cropped = "BetaNet & 78.1 & --", "Single-crop accuracy on Pictures."
+    wrong, cropped = "BetaNet & 79.21 & --", "Single-crop accuracy on Pictures."
     assert verdict(wrong, "Ours & 80.0 & 95.0", caption=cropped) == "unknown"
     assert verdict(wrong, *RIGHT, caption=cropped) == "differs"
-    sized = {"header": "Method & Resolution & Top-1"}
-    assert verdict("BetaNet & 384 & 80.1", "DeltaNet & 224 & 84.4", **sized) == "unknown"
-    assert verdict("BetaNet & 224 & 80.1", "DeltaNet & 224 & 84.4", **sized) == "differs"
 
 
 @pytest.mark.parametrize(
@@ -183,7 +157,6 @@ def test_a_protocol_explains_a_mismatch_only_if_no_row_under_it_agrees(check):
         # Another size's number is a slip too.
         ("AlphaNet-50 & 78.25 & --", ("differs", None)),
         ("GammaNet & 81.3 & --", ("agrees", None)),
-        ("GammaNet & 81.0 & --", ("unknown", None)),
         # The cited paper is not the origin, but it is where the number stands.
         (r"AlphaNet-50 \cite{study} & 77.9 & --", ("agrees", None)),
         (r"AlphaNet-50 \cite{study} & 77.15 & --", ("agrees", "other")),
@@ -252,11 +225,14 @@ def test_a_csv_is_checked_too(check):
 
 
 def test_a_record_under_other_settings_is_not_held_against_a_row(build, tmp_path):
-    kg = build({"t.csv": table("A,50,1", "B,60,1", columns="method,value,seed")})
-    path = write(tmp_path, {"mine.csv": table("A,51,2", "B,61,1", columns="method,value,seed")})
+    kg = build({"t.csv": table("A,50,1", "B,60,1", "C,70,1", columns="method,value,seed")})
+    path = write(
+        tmp_path, {"mine.csv": table("A,51,2", "B,61,1", "C,70,1", columns="method,value,seed")}
+    )
     assert pick(kg.check(path[0]), "verdict reason") == [
         ("unknown", "the record has other settings"),
-        ("differs", None),
+        ("differs", "one digit differs"),
+        ("agrees", None),
     ]
 
 

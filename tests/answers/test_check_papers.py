@@ -31,14 +31,8 @@ def test_a_finding_gives_the_cited_papers_value_file_and_line(check):
 @pytest.mark.parametrize(
     ("row", "reasons"),
     [
-        ("84.2 & 82.8", ["it is the number of Otter 65B"] * 2),
-        (
-            "79.8 & 76.1",
-            [
-                f"it is the number for accuracy on {name} (validation, 0-shot)"
-                for name in ("PIQA", "HellaSwag")
-            ],
-        ),
+        ("84.2 & 82.8", ["yours is the number of Otter 65B"] * 2),
+        ("79.8 & 76.1", ['yours stands under "PIQA"', 'yours stands under "HellaSwag"']),
     ],
 )
 def test_it_says_whose_number_it_is(check, row, reasons):
@@ -173,7 +167,7 @@ def test_a_caption_excuses_only_the_rows_that_it_says_were_rerun(check, note, ma
     assert check(*rows, caption=f"Zero-shot accuracy. {note}")[0]["verdict"] == verdict
 
 
-@pytest.mark.parametrize(("value", "verdict"), [("56.1", "differs"), ("56.4", "unknown")])
+@pytest.mark.parametrize(("value", "verdict"), [("56.1", "differs"), ("76.4", "unknown")])
 def test_no_protocol_explains_another_first_digit(check, value, verdict):
     caption = "Zero-shot accuracy after pre-training."
     rows = check(rf"Otter-7B \cite{{otter}} & {value} & --", caption=caption)

@@ -94,13 +94,13 @@ ROWS = (r"Otter-7B \cite{otter} & 84.2 & 82.8", r"Marten \cite{marten} & 80.8 & 
 # Otter is the most used, and is cited by its title alone.
 DRAFT = draft(*ROWS).replace("arXiv:2301.00002", "In Proceedings of Ponds, 2023")
 CHECK = ("check", "d.tex", "--fetch", "--format", "csv", "--columns", "verdict,reason")
-VERDICTS = [*["differs,it is the number of Otter 65B"] * 2, *["agrees,"] * 2]
+VERDICTS = [*["differs,yours is the number of Otter 65B"] * 2, *["agrees,"] * 2]
 
 
 def test_check_fetches_into_a_new_store_and_finds_a_paper_by_its_whole_title(arxiv, run, tmp_path):
     write(tmp_path, {"d.tex": DRAFT})
     result = run(*CHECK)
-    assert (result.exit_code, result.stdout.splitlines()[1:]) == (0, VERDICTS)
+    assert (result.exit_code, result.stdout.splitlines()[1:]) == (1, VERDICTS)
     assert sorted(arxiv.sources()) == ["2201.00001", "2301.00002"]
 
 
@@ -153,7 +153,7 @@ def test_missing_authors_and_dates_fail_no_check(arxiv, run, tmp_path):
     write(tmp_path, {"d.tex": draft(*ROWS)})
     arxiv.special["api"] = (429, {}, "")
     result = run(*CHECK)
-    assert (result.exit_code, result.stdout.splitlines()[1:]) == (0, VERDICTS)
+    assert (result.exit_code, result.stdout.splitlines()[1:]) == (1, VERDICTS)
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,6 @@
 """Whether a draft's row cites the paper that introduced its method."""
 
-from typing import NamedTuple
-
-from rapidfuzz import fuzz
-
+from kg.answers.check.cells import DraftRow, Finding, RowCitation
 from kg.answers.check.draft import DraftFacts
 from kg.answers.provenance.origins import voted_origin
 from kg.derive.origins.corrected import corrected_origin, refused
@@ -15,40 +12,14 @@ from kg.derive.origins.tracing import established
 from kg.derive.papers import Work, work_cited_as, work_of
 from kg.derive.rule import Facts
 from kg.graph import Graph
-from kg.identity import name_key
-from kg.lexicon.methods import Stem, expansion, named_by_title, parse, points_nowhere, title_words
-from kg.lexicon.papers import identifiers, month_of, title_key
+from kg.identity import name_key, short
+from kg.lexicon.methods import Stem, expansion, parse, points_nowhere, spelling, title_words
+from kg.lexicon.papers import month_of, title_key
+from kg.lexicon.trust import is_own
+from kg.mapping.facts import PaperText, Printed
 from kg.mapping.filing import NameUse
 from kg.records import Paper, Result
 from kg.rows import Row
-
-_SAME_TITLE = 92
-
-
-class RowCitation(NamedTuple):
-    """The papers that a row cites, under the links that the graph prefers."""
-
-    papers: tuple[Paper, ...] = ()
-
-    def is_of(self, paper: str | None, title: str | None) -> bool:
-        return any(ours.iri == paper or _is_same_title(ours.title, title) for ours in self.papers)
-
-    def rules_out(self, paper: str | None, title: str | None) -> bool:
-        """Whether it is surely of other papers. A title cannot be set against a bare link."""
-        if not self.papers or not paper or self.is_of(paper, title):
-            return False
-        schemes = identifiers(paper).keys()
-        return all(
-            (ours.title and title) or schemes & identifiers(ours.iri).keys() for ours in self.papers
-        )
-
-
-def _is_same_title(a: str | None, b: str | None) -> bool:
-    """A journal's version often keeps only the name before the colon."""
-    if not a or not b:
-        return False
-    names = {title_key(named_by_title(title) or "") for title in (a, b)}
-    return fuzz.ratio(title_key(a), title_key(b)) >= _SAME_TITLE or (len(names) == 1 and all(names))
 
 
 def citation_of(draft: DraftFacts, result: Result) -> RowCitation:
@@ -60,16 +31,47 @@ def citation_of(draft: DraftFacts, result: Result) -> RowCitation:
     return RowCitation(tuple(papers))
 
 
-def judged(
-    graph: Graph, draft: DraftFacts, result: Result, citation: RowCitation, tasks: set[str]
-) -> Row:
-    """The citation columns of a row. Only a name that is firmly one paper's can cite another."""
-    if not result.also_cites or points_nowhere(result.method):
-        return {}
-    verdict = _by_claims(draft.facts, result, citation, draft.paper, tasks)
-    if not verdict and (voted := voted_origin(graph, parse(result.method).key)):
-        verdict = _by_votes(draft.facts, result, citation, voted)
-    return {"cited_paper": result.also_cites[0]} | verdict
+def check_citation(
+    graph: Graph, draft: DraftFacts, row: DraftRow, vouching: list[Row], tasks: set[str]
+) -> None:
+    """`vouching` are the records that have the row's numbers."""
+    result, citation, facts = row.result, row.citation, draft.facts
+    if not result.also_cites or points_nowhere(result.method) or not row.cells:
+        return
+    verdict = _by_claims(facts, result, citation, draft.paper, tasks)
+    if not verdict and (voted := voted_origin(graph, row.name.key)):
+        verdict = _by_votes(facts, result, citation, voted)
+    is_silent = all(_never_names(facts, paper.iri, row) for paper in citation.papers)
+    has_its_numbers = {record["reporting_paper"] for record in vouching if is_own(record)}
+    if not verdict and is_silent and row.origin and result.cites_its_origin:
+        work = work_of(facts, row.origin)
+        is_named = title_sign(work.title, row.name.key) is Sign.NAMED_BY_TITLE
+        verdict = _columns("other", work) if is_named or row.origin in has_its_numbers else {}
+    # A row may fairly cite the paper that its number comes from.
+    papers = ((record["reporting_paper"], record["reporting_paper_title"]) for record in vouching)
+    if verdict.get("citation") == "other" and any(citation.is_of(*paper) for paper in papers):
+        verdict["citation"] = None
+    for cell in row.cells:
+        cell.answer |= {"cited_paper": result.also_cites[0]} | verdict
+    if verdict.get("citation") == "other":
+        cited = " and ".join(_paper_name(paper.iri, paper.title) for paper in citation.papers)
+        origin = _paper_name(verdict["origin_paper"], verdict["origin_paper_title"])
+        message = f"{result.method} cites {cited}, but it comes from {origin}."
+        is_sure = is_silent or verdict["origin_paper"] in has_its_numbers
+        row.cells[0].report(Finding("citation", message, is_sure))
+
+
+def _paper_name(paper: str, title: str | None) -> str:
+    return f'"{title}"' if title else short(paper)
+
+
+def _never_names(facts: Facts, paper: str, row: DraftRow) -> bool:
+    """Whether a paper is loaded, and has the row's family in neither its tables nor its text."""
+    tables, texts = facts(Printed, paper), facts(PaperText, paper)
+    names = [name for table in tables for name, _ in table.rows]
+    names += [name for text in texts for name, _ in text.cited]
+    said = (part for text in texts for part in (text.title, text.abstract, *text.sentences))
+    return bool(texts) and not any(row.name.family in spelling(part) for part in (*names, *said))
 
 
 def _by_claims(

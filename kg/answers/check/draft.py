@@ -20,7 +20,7 @@ class DraftFacts:
     """`selves` are the draft's paper, and any that its file was built as under another title."""
 
     def __init__(self, graph: Graph, ledger: sqlite3.Connection, draft: Draft) -> None:
-        self.file, source, document = draft
+        self.file, source, document, _ = draft
         parts = statements.mapped(source, statements.content_hash(source), document)
         filed = {
             fact for _, made in parts for fact in made if isinstance(fact[1], Listing | PaperText)

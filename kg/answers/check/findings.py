@@ -1,31 +1,33 @@
 """A draft's tables, checked against the papers that they cite and against the graph's rankings."""
 
-from collections import Counter, defaultdict
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from kg.advice import Advice, Pointer, Target
-from kg.answers.check.citations import citation_of, judged
+from kg.answers.check import NOT_SURE
+from kg.answers.check.averages import check_averages
+from kg.answers.check.bold import check_bold
+from kg.answers.check.cells import COLUMNS, KINDS, Cell, DraftRow, blank_answer
+from kg.answers.check.citations import check_citation, citation_of
 from kg.answers.check.draft import DraftFacts
-from kg.answers.check.own_rank import rank_of, stronger_results, to_be_ranked
-from kg.answers.check.placing import Placed, place
-from kg.answers.check.printed import PrintedNumber, PrintedRow
+from kg.answers.check.own_rank import rank_of, to_be_ranked
+from kg.answers.check.placing import Number, Placed, place
 from kg.answers.check.records import Records
-from kg.answers.check.verdicts import BaselineCell, verdicts
+from kg.answers.check.runs import check_against_runs
+from kg.answers.check.text import numbers_in_the_text
+from kg.answers.check.verdicts import NOT_LOADED, Baselines
 from kg.answers.search.benchmarks import benchmark_named
-from kg.derive.papers import work_of
 from kg.identity import ARXIV, short
 from kg.prose import located, some
 from kg.readers.drafts import Draft
-from kg.records import Benchmark, Paper, Result, Score
+from kg.records import Benchmark, Paper, Result
 from kg.rows import Note, Row, Rows, Topic, notes_on
 from kg.store.head import reading
 from kg.store.snapshot import Snapshot
 
-COLUMNS = (
-    "line method board metric value verdict recorded recorded_in citation rank "
-    "source value_text cited_paper origin_paper origin_paper_title ranked reason unchecked page"
-).split()
 _PAPERS_NAMED = 5
+_IGNORE = re.compile(r"(?i)(?:(?<!\\)%|<!--|#).*?\bkg(?:[ -]check)?: ?ignore\b([\w ,]*)")
 
 
 def check(graph: Snapshot, drafts: Sequence[Draft], benchmark: str | None) -> Rows:
@@ -34,11 +36,26 @@ def check(graph: Snapshot, drafts: Sequence[Draft], benchmark: str | None) -> Ro
     with reading(graph.folder) as ledger:
         for draft in drafts:
             checking = _Checking(graph, DraftFacts(graph, ledger, draft), wanted)
-            for table in draft.document.benchmarks:
-                rows += checking.rows(table, named)
+            tables = [(table, checking.rows(table, named)) for table in draft.document.benchmarks]
+            answers = [*checking.answers, *numbers_in_the_text(draft, tables)]
+            rows += (_with_findings(answer, draft) for answer in answers)
             rows.notes += dict.fromkeys((*_remarks(draft), *checking.notes))
     rows.notes += _silences(rows, drafts, wanted)
     return rows
+
+
+def _with_findings(answer: Row, draft: Draft) -> Row:
+    """A comment on the line silences all its findings, or those of the kinds that it lists."""
+    if found := answer.pop("findings"):
+        comment = _IGNORE.search(draft.line(answer["source"], answer["line"]))
+        kinds = set(re.findall(r"\w+", comment[1].lower())) & set(KINDS) if comment else set()
+        heard = [f for f in found if not comment or (kinds and f.kind not in kinds)]
+        level = "error" if any(finding.is_sure for finding in heard) else "warning"
+        answer["level"] = level if heard else "ignored"
+        answer["finding"] = "; ".join(finding.kind for finding in heard) or None
+        messages = (f.message if f.is_sure else f"{f.message} {NOT_SURE}" for f in heard)
+        answer["message"] = "\n".join(messages) or None
+    return answer
 
 
 def _remarks(draft: Draft) -> Iterator[str]:
@@ -47,6 +64,15 @@ def _remarks(draft: Draft) -> Iterator[str]:
         message = f"{located(file, at.line, at.page, at.path)}: {remark.cause}"
         if remark.dirty or at.line or at.page:
             yield Note.on(Topic.UNREAD, message) if remark.dirty else message
+    if article := draft.article:
+        cells = (cell for table in article.tables for row in table.rows for cell in row)
+        lacking = sorted({key for cell in cells for key in cell.cites} - set(article.bibliography))
+        names = (name for name in draft.source.imports if name.endswith((".bib", ".bbl")))
+        if lacking and (files := ", ".join(map(draft.file.path_of, names))):
+            cause = f"no entry could be read for {some(lacking, _PAPERS_NAMED)}"
+            yield Note.on(
+                Topic.UNREAD, f"{files}: {cause}, so the rows that cite them have no paper."
+            )
 
 
 def _silences(rows: Rows, drafts: Sequence[Draft], wanted: Counter[Paper]) -> Iterator[str]:
@@ -77,74 +103,44 @@ class _Checking:
     def __init__(self, graph: Snapshot, draft: DraftFacts, wanted: Counter[Paper]) -> None:
         self.graph, self.draft, self.wanted = graph, draft, wanted
         self.records = Records(graph, draft)
+        self.answers: list[Row] = []
         self.notes: list[str] = []
 
-    def _row(self, result: Result, score: Score, is_own: bool) -> Row:
-        file, path = self.draft.file.path_of(score.place.file), score.place.path or ""
-        return dict.fromkeys(COLUMNS) | {
-            "line": score.place.line,
-            "page": score.place.page,
-            "source": file + path if path.startswith("#") else path or file,
-            "method": result.method,
-            "metric": score.metric,
-            "value": score.value.number,
-            "value_text": score.value.text,
-            "verdict": "own" if is_own else "unknown",
-        }
-
-    def rows(self, table: Benchmark, named: str | None) -> list[Row]:
-        """Place the columns, look up each row's records, and then judge the table as a whole."""
+    def rows(self, table: Benchmark, named: str | None) -> list[DraftRow]:
+        """Place the columns, judge the baselines, and then set the table against itself."""
         placed = place(self.graph, self.draft.facts, table, named)
-        rankings = (self.records.ranking(number.ranking) for number in placed.values())
-        tasks = {ranking[0]["task"] or "" for ranking in rankings if ranking}
-        rows: list[Row] = []
-        baselines: list[tuple[Row, BaselineCell]] = []
-        ranked: dict[str | None, list[Row]] = defaultdict(list)
-        for result in table.results:
-            citation, is_own = citation_of(self.draft, result), self.draft.is_own(result)
-            cited = {} if is_own else judged(self.graph, self.draft, result, citation, tasks)
-            found = [] if is_own else self.records.printed_for(result.method, citation.papers)
-            printed = PrintedRow(result, found, cites_another=cited.get("citation") == "other")
-            for score in result.scores:
-                rows.append(row := self._row(result, score, is_own) | cited)
-                if row["value"] is None:
-                    continue
-                measure, iri = placed.get((result.method, score.metric, row["value"]), Placed())
-                if ranking := self.records.ranking(iri):
-                    row |= {"board": ranking[0]["board"], "metric": ranking[0]["board_metric"]}
-                if not is_own:
-                    cell = BaselineCell(PrintedNumber(printed, score, measure), citation, ranking)
-                    baselines.append((row, cell))
-                elif (value := to_be_ranked(ranking, table, score)) is not None:
-                    row |= rank_of(ranking, value)
-                    ranked[iri].append(row | {"scaled_value": value})
-        self._judge(baselines, table.context.caption if table.context else "")
-        for iri, own in ranked.items():
-            ranking, best = self.records.ranking(iri), min(own, key=lambda row: row["rank"])
-            doubts = notes_on(ranking, Topic.DOUBT)
-            self.notes += doubts or stronger_results(table, best, ranking, self.draft.paper)
+        rows = [self._row(table, result, placed) for result in table.results]
+        cells = [cell for row in rows for cell in row.cells]
+        caption = table.context.caption if table.context else ""
+        tasks = {cell.ranking[0]["task"] or "" for cell in cells if cell.ranking}
+        (baselines := Baselines(rows, self.records, caption)).judge()
+        for row in baselines.rows:
+            check_citation(self.graph, self.draft, row, baselines.vouching_for(row), tasks)
+        for cell in (cell for cell in cells if cell.answer["unchecked"] == NOT_LOADED):
+            self.wanted.update(cell.row.citation.papers or map(Paper, cell.row.sources))
+        check_against_runs(rows, self.records)
+        check_averages(rows)
+        check_bold(rows, caption)
         return rows
 
-    def _judge(self, baselines: list[tuple[Row, BaselineCell]], caption: str) -> None:
-        # A row may fairly cite the paper that its number comes from.
-        citing_another = (cell for row, cell in baselines if row["citation"] == "other")
-        sourced = {cell.result for cell in citing_another if cell.is_from_the_cited_paper()}
-        found = verdicts([cell for _, cell in baselines], caption)
-        for (row, cell), verdict in zip(baselines, found, strict=True):
-            row |= verdict
-            if row["verdict"] == "unknown":
-                row["unchecked"] = self._why_unchecked(row, cell)
-            if row["citation"] == "other" and cell.result in sourced:
-                row["citation"] = None
-
-    def _why_unchecked(self, row: Row, cell: BaselineCell) -> str:
-        cited, has_tables = cell.citation.papers, bool(cell.printed.row.printed)
-        missing = [paper for paper in cited if not work_of(self.draft.facts, paper.iri).has_text]
-        if missing and not has_tables:
-            self.wanted.update(missing)
-            return "the cited paper is not in the store"
-        if row["reason"]:
-            return "they may be of another run"
-        if has_tables:
-            return "no such number was found in the cited paper"
-        return "no table of the cited paper was read" if cited else "the row cites no paper"
+    def _row(self, table: Benchmark, result: Result, placed: dict[Number, Placed]) -> DraftRow:
+        is_own = self.draft.is_own(result)
+        origin = None if is_own else self.records.origin_of(result.method)
+        row = DraftRow(result, is_own, citation_of(self.draft, result), origin)
+        for score in result.scores:
+            answer = blank_answer(
+                result.method, score.metric, score.value, score.place, self.draft.file
+            )
+            answer["verdict"] = "own" if is_own else "unknown"
+            self.answers.append(answer)
+            if (number := score.value.number) is None:
+                answer["unchecked"] = None if is_own else "the cell holds no single number"
+                continue
+            measure, iri = placed.get((result.method, score.metric, number), Placed())
+            if ranking := self.records.ranking(iri):
+                answer |= {"board": ranking[0]["board"], "metric": ranking[0]["board_metric"]}
+            row.cells.append(Cell(row, score, number, measure, ranking, answer))
+            if is_own and (value := to_be_ranked(ranking, table, score)) is not None:
+                answer |= rank_of(ranking, value)
+                self.notes += notes_on(ranking, Topic.DOUBT)
+        return row

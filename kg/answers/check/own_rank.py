@@ -1,16 +1,12 @@
-"""Where a draft's own number would stand on a ranking, and what stronger results it leaves out."""
+"""Where a draft's own number would stand on a ranking."""
 
 from kg.answers.ranking.leaderboard import competes
 from kg.answers.ranking.progress import merit
 from kg.derive.scales import factor_onto, rescaled_by
 from kg.lexicon.directions import is_cost
-from kg.lexicon.methods import parse, points_nowhere, spelling
-from kg.lexicon.papers import month_of
-from kg.prose import some
+from kg.lexicon.methods import parse
 from kg.records import Benchmark, Score
-from kg.rows import Row, place
-
-_SHOWN = 3
+from kg.rows import Row
 
 
 def _beats(row: Row, value: float) -> bool:
@@ -37,26 +33,3 @@ def rank_of(ranking: list[Row], value: float) -> Row:
     }
     ahead = sum(_beats(row, value) for row in distinct.values())
     return {"rank": 1 + ahead, "ranked": len(distinct) + 1}
-
-
-def stronger_results(
-    table: Benchmark, own: Row, ranking: list[Row], paper: str | None
-) -> list[str]:
-    """A note, if there are any. A published paper is not blamed for what came after it."""
-    listed = {spelling(result.method) for result in table.results}
-    written = month_of(paper or "")
-    stronger = {
-        row["method"]: row["value_text"]
-        for row in reversed(ranking)
-        if _beats(row, own["scaled_value"])
-        and spelling(row["method"]) not in listed
-        and not row["role"]
-        and not points_nowhere(row["method"])
-        and (not written or (row["date"] or "~") < written)
-    }
-    names = [f"{name} ({value})" for name, value in reversed(stronger.items())]
-    columns = {score.metric for result in table.results for score in result.scores}
-    columns = {name for name in columns if not is_cost(name)}
-    on = f"{ranking[0]['dataset']}, " if len(columns) > 1 and ranking[0]["dataset"] else ""
-    message = f"The table leaves out stronger results on {on}{own['metric']}: "
-    return [f"{place(own)}: {message}{some(names, _SHOWN)}."] if names else []

@@ -1,39 +1,104 @@
 """The numbers that a draft is set against. Its own are left out, in case it has been built."""
 
+import re
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 
+from kg.answers.check.cells import Cell, DraftRow
 from kg.answers.check.draft import DraftFacts
 from kg.answers.provenance.origins import voted_origin
 from kg.answers.ranking.leaderboard import Selection, leaderboard
+from kg.derive.matching import is_same_number
 from kg.derive.papers import work_of
+from kg.errors import NotFoundError
 from kg.graph import Graph
-from kg.lexicon.methods import parse
-from kg.records import Paper
+from kg.identity import name_key
+from kg.lexicon.methods import parse, points_nowhere
+from kg.lexicon.papers import month_of
+from kg.mapping.facts import PaperText
 from kg.rows import Row, Rows
 
 
 class Records:
     def __init__(self, graph: Graph, draft: DraftFacts) -> None:
         self._graph, self._draft = graph, draft
-        self.ranking, self._printed_by = cache(self._ranking), cache(self._printed)
+        self.ranking, self.printed_by = cache(self._ranking), cache(self._printed_by)
+        self._of_model, self.runs = cache(self._scores_of_model), cache(self._runs)
+        self.origin_of = cache(self._origin_of)
 
     def _ranking(self, iri: str | None) -> Rows:
-        rows = leaderboard(self._graph, iri, None, Selection(once=False)) if iri else Rows(())
-        return rows.with_rows(filter(self._is_evidence, rows))
+        rows = Rows(())
+        # Without a built draft's own columns, the rest may group otherwise than they are stored.
+        with suppress(NotFoundError):
+            rows = leaderboard(self._graph, iri, None, Selection(once=False)) if iri else rows
+        return rows.with_rows(
+            row | {"measured": row["board_metric"]} for row in rows if self._is_evidence(row)
+        )
 
     def _is_evidence(self, row: Row) -> bool:
         is_ours = row["reporting_paper"] in self._draft.selves and row["attribution"] == "stated"
         return row["value"] is not None and not is_ours
 
-    def _printed(self, paper: str) -> list[Row]:
+    def is_loaded(self, paper: str | None) -> bool:
+        return bool(paper and work_of(self._draft.facts, paper).has_text)
+
+    def is_later(self, paper: str | None) -> bool:
+        """A published paper is not blamed for what came after it."""
+        written, other = month_of(self._draft.paper or ""), month_of(paper or "")
+        return bool(written and other and other > written)
+
+    def is_in_the_text(self, paper: str | None, cell: Cell) -> bool:
+        """A paper's abstract sometimes disagrees with its own table."""
+        number = re.compile(rf"(?<![\d.]){re.escape(f'{cell.value:g}')}(?!\.?\d)")
+        texts = self._draft.facts(PaperText, paper or "")
+        return any(number.search(text.abstract) for text in texts)
+
+    def _printed_by(self, paper: str) -> list[Row]:
         title = work_of(self._draft.facts, paper).title
         whose = {"reporting_paper": paper, "reporting_paper_title": title, "attribution": "stated"}
-        rows = (row | whose for row in self._graph.ask("printed-by", paper=paper))
+        rows = self._graph.ask("printed-by", paper=paper) if self.is_loaded(paper) else ()
+        return list(filter(self._is_evidence, (row | whose for row in rows)))
+
+    def _origin_of(self, method: str) -> str | None:
+        voted = not points_nowhere(method) and voted_origin(self._graph, parse(method).lineage)
+        return voted["origin_paper"] if voted else None
+
+    def drawn_on(self, rows: Sequence[DraftRow]) -> list[Row]:
+        """The tables of the rows' sources, and their models' records on the columns' rankings."""
+        papers = dict.fromkeys(
+            paper for row in rows for paper in (*row.sources, row.origin) if paper
+        )
+        printed = [record for paper in papers for record in self.printed_by(paper)]
+        seen = {(record["result_iri"], record["metric"]) for record in printed}
+        families = {row.name.family for row in rows}
+        rankings = {id(cell.ranking): cell.ranking for row in rows for cell in row.cells}
+        return printed + [
+            record
+            for ranking in rankings.values()
+            for record in ranking
+            if parse(record["method"]).family in families
+            and (record["result_iri"], record["metric"]) not in seen
+        ]
+
+    def others_with(self, cell: Cell) -> list[str]:
+        """The loaded papers that print this number for this model, in any column."""
+        having = (
+            row["reporting_paper"]
+            for row in self._of_model(cell.row.name.model)
+            if is_same_number(cell.text, str(row["value"]))
+        )
+        return sorted({paper for paper in having if self.is_loaded(paper)})
+
+    def _scores_of_model(self, model: str) -> list[Row]:
+        names = {
+            name_key(row["method"]) for row in self._graph.ask("methods-of-model", model=model)
+        }
+        rows = self._graph.ask_about_each("scores-of", sorted(names)) if names else ()
         return list(filter(self._is_evidence, rows))
 
-    def printed_for(self, method: str, cited: tuple[Paper, ...]) -> list[Row]:
-        """The cited papers' numbers, or those of the name's origin where the row cites nothing."""
-        if cited:
-            return [row for paper in cited for row in self._printed_by(paper.iri)]
-        voted = voted_origin(self._graph, parse(method).lineage)
-        return self._printed_by(voted["origin_paper"]) if voted else []
+    def _runs(self, lineage: str) -> list[Row]:
+        """What evaluation tools, model cards and a user's own tables give for a family."""
+        rows = self._graph.ask("reports", lineage=lineage)
+        runs = (row for row in rows if row["attribution"] == "zoo" or not row["reporting_paper"])
+        return [row for row in runs if row["scaled_value"] is not None]

@@ -1,254 +1,295 @@
-"""Whether a draft's baselines have the numbers that are recorded for them.
+"""Whether a draft's baselines have the numbers that their sources give.
 
-One method has many honest numbers, so a mismatch is `differs` only if nothing explains it.
-Otherwise it is `unknown`, with the reason.
+One method has many honest numbers. So a mismatch is `differs` only if it has the shape of a slip,
+and the rest of the table shows that the row was copied. Otherwise it is `unknown`, with the reason.
 """
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum, auto
+from typing import NamedTuple
 
 from kg.answers import settings
-from kg.answers.check.citations import RowCitation
-from kg.answers.check.printed import PrintedNumber, digits_of, has_value, is_mistyped
+from kg.answers.check.alignment import Alignment, Counterpart, has_number
+from kg.answers.check.cells import TELLING_DIGITS, Cell, DraftRow, Finding
+from kg.answers.check.records import Records
+from kg.answers.check.slips import (
+    Kind,
+    Slip,
+    duplication,
+    misplacement,
+    on_the_scale_of,
+    typing_slip,
+)
+from kg.derive.matching import Likeness
+from kg.document.precision import significant_digits
 from kg.identity import name_key, short
-from kg.lexicon import catalogue, words
-from kg.lexicon.catalogue import condition_named
-from kg.lexicon.directions import is_cost
+from kg.lexicon import words
 from kg.lexicon.headings import read
-from kg.lexicon.methods import parse, points_nowhere, spelling
+from kg.lexicon.methods import spelling
 from kg.lexicon.phrases import Phrases
 from kg.lexicon.trust import is_own
 from kg.rows import Row, place
 from kg.vocab import ID
 
 _SHOWN = 3
-# The conditions that papers vary without giving the model another name.
-_TEST_CONDITIONS = ("crops", "image size", "pre-training", "shots", "training data")
+# With more numbers than this in a cell's place, one of them is a keystroke away by chance.
+_FEW_CHOICES = 3
+_WELL_COPIED = 3
+_MARGIN = 2
 _OTHER_RUN = Phrases((phrase, phrase) for phrase in words("other-run"))
+NOT_LOADED = "the cited paper is not in the store"
 
 
-class BaselineCell:
-    """One number of another's method in a draft, beside its cited paper and its ranking."""
+class Standing(IntEnum):
+    """How well a record can speak against a row, the best first."""
 
-    def __init__(self, printed: PrintedNumber, citation: RowCitation, ranking: list[Row]) -> None:
-        self.printed, self.citation, self.ranking = printed, citation, ranking
-        self.result, self.score = printed.row.result, printed.score
-        self.key, self.name = spelling(self.result.method), parse(self.result.method)
-        self.is_cost = is_cost(ranking[0]["board_metric"] if ranking else self.score.metric)
-        last = self.score.metric.rpartition(" / ")[2].casefold().strip(" .*")
-        self.is_an_average = last in words("middle-row") and len(self.result.scores) > 2
-
-    @property
-    def has_several_metrics(self) -> bool:
-        """MRPC is scored by accuracy in one paper, and by F1 in the next."""
-        names = read(self.score.metric).names("dataset")
-        is_open = len(names) == 1 and not catalogue.datasets()[names[0]].metrics
-        return is_open and not self.ranking and self.printed.measure.metric in (None, "score")
-
-    @cached_property
-    def records(self) -> list[Row]:
-        """Those under the same name: the origin's own first, and then the nearest."""
-        found = [row for row in self.ranking if spelling(row["method"]) == self.key]
-        number = self.score.value.number or 0
-        found.sort(key=lambda row: (not is_own(row), abs(row["value"] - number)))
-        return [] if points_nowhere(self.result.method) else found
-
-    @cached_property
-    def agreeing(self) -> list[Row]:
-        """A record of "BERT (single model)" can bear out "BERT", but not contradict it."""
-        if points_nowhere(self.result.method):
-            return []
-        if self.printed.agreeing:
-            return self.printed.agreeing
-        alike = (row for row in self.ranking if parse(row["method"]).model == self.name.model)
-        return [*filter(self.has, self.records)] or [*filter(self.has, alike)]
-
-    @cached_property
-    def sources(self) -> list[Row]:
-        """The records that the number could have been copied from."""
-        if self.printed.counterparts:
-            return self.printed.counterparts
-        found = [row for row in self.records if self._could_be_from(row)]
-        return [row for row in found if row["attribution"] != "zoo"] or found
-
-    def is_from_the_cited_paper(self) -> bool:
-        """Whether that paper has the number, perhaps under a longer name such as "4 layer QRNN"."""
-        alike = (row for row in self.ranking if self.name.family in spelling(row["method"]))
-        return any(
-            self.citation.is_of(row["reporting_paper"], row["reporting_paper_title"])
-            for row in (*self.agreeing, *filter(self.has, alike))
-        )
-
-    def has(self, row: Row) -> bool:
-        return has_value(row, self.score)
-
-    @cached_property
-    def looks_like_a_slip(self) -> bool:
-        """Whether it is one keystroke from a source's number, or is that source's for another."""
-        is_near = any(is_mistyped(self.score.value.text, row["value_text"]) for row in self.sources)
-        return is_near or bool(self.printed.counterparts and self.printed.mistaken_for)
-
-    def _could_be_from(self, row: Row) -> bool:
-        if row["attribution"] == "zoo" or not row["reporting_paper"]:
-            return not self.citation.papers and row["method"] == self.result.method
-        if row["attribution"] == "not-found":
-            return False
-        if self.citation.is_of(row["reporting_paper"], row["reporting_paper_title"]):
-            return True
-        if self.citation.rules_out(row["origin_paper"], row["origin_paper_title"]):
-            return False
-        # The archive's other rows are other papers' reruns.
-        is_only_link = not (row["origin_paper"] or self.citation.papers)
-        return row["attribution"] == "stated" or is_own(row) or is_only_link
+    CITED = auto()
+    # The method's own paper, a leaderboard or a user's table.
+    ORIGINAL = auto()
+    # Another paper's table, which the row's other numbers are from.
+    COPIED_FROM = auto()
+    NONE = auto()
 
 
-def verdicts(table: Sequence[BaselineCell], caption: str) -> list[Row]:
-    """The verdict on each baseline of one table. A slip stands alone, so each needs the others."""
-    peers = _Peers(table, caption)
-    return [_verdict(cell, peers) for cell in table]
+class Comparison(NamedTuple):
+    """`agreeing` are the sources' cells that have a number, and `expected` those in its place.
+
+    With a `slip`, those that agree fit worse than the one that was expected.
+    """
+
+    agreeing: Sequence[Counterpart]
+    expected: Sequence[Counterpart]
+    slip: Slip | None = None
 
 
-def _verdict(cell: BaselineCell, peers: "_Peers") -> Row:
-    if cell.agreeing:
-        return {"verdict": "agrees"} | _recorded(cell.agreeing)
-    if not cell.records and not cell.sources:
-        return {}
-    if reason := _excuse(cell, peers):
-        return {"reason": reason} | _recorded([*cell.printed.counterparts, *cell.records])
-    if cell.printed.counterparts:
-        return {"verdict": "differs", "reason": cell.printed.mistaken_for} | _recorded(cell.sources)
-    return {"verdict": "differs"} | _recorded([*_swapped(cell), *cell.sources, *cell.records])
+class Tally(NamedTuple):
+    """How some other cells compare. A `near` one is a little off, as another run's would be."""
+
+    agree: int
+    near: int
+    off: int
 
 
-def _excuse(cell: BaselineCell, peers: "_Peers") -> str | None:
-    if cell.result.is_rerun:
-        return "the draft says that it ran this again"
-    if cell.is_an_average:
-        return "papers average over different tasks"
-    if cell.has_several_metrics:
-        return "the table does not say which of the dataset's metrics it gives"
-    if cell.is_cost:
-        return "papers count sizes and costs in different ways"
-    if "=" in cell.result.method and not any("=" in row["method"] for row in cell.sources):
-        return "the row's name states a setting that the record does not"
-    if cell.printed.counterparts and cell.printed.mistaken_for and peers.is_borne_out(cell):
-        return None
-    if cell.printed.counterparts and cell.looks_like_a_slip and peers.is_copied(cell):
-        return None
-    if _swapped(cell) or _has_another_first_digit(cell):
-        return peers.other_run(cell)
-    return _other_record(cell) or peers.other_run(cell) or peers.other_protocol(cell)
+class Baselines:
+    """The rows of others' methods in a table. A slip stands alone, so each needs the rest."""
 
+    def __init__(self, table: Sequence[DraftRow], records: Records, caption: str) -> None:
+        self.table, self.records, self.caption = table, records, caption
+        self.rows = [row for row in table if not row.is_own]
+        self.alignment = Alignment(self.rows, records.drawn_on(self.rows))
+        self.compared = {cell: self._compared(cell) for row in self.rows for cell in row.cells}
 
-def _swapped(cell: BaselineCell) -> list[Row]:
-    """77.51 for 77.15 is a slip, whatever the row cites and however the table was run."""
-    ours = digits_of(cell.score.value.text)
-    swaps = {ours[:at] + ours[at + 1] + ours[at] + ours[at + 2 :] for at in range(len(ours) - 1)}
-    trusted = (*cell.sources, *(row for row in cell.records if is_own(row) or row["repeated_by"]))
-    return [row for row in trusted if digits_of(row["value_text"]) in swaps]
-
-
-def _has_another_first_digit(cell: BaselineCell) -> bool:
-    """No other protocol turns 84.3 into 64.3."""
-    ours = digits_of(cell.score.value.text)
-    printed = (digits_of(row["value_text"]) for row in cell.printed.counterparts)
-    return bool(re.fullmatch(r"\d\d\.\d+", ours)) and any(its[1:] == ours[1:] for its in printed)
-
-
-def _other_record(cell: BaselineCell) -> str | None:
-    """Why the records may not be of what the row means."""
-    if not cell.sources:
-        whose = "the paper that the row cites" if cell.citation.papers else "the method's own paper"
-        return f"no record is from {whose}"
-    is_not_in_its_tables = cell.printed.row.printed and not cell.printed.counterparts
-    if is_not_in_its_tables and not any(map(is_own, cell.sources)):
-        return "only other papers than the cited one give it a number"
-    is_second_hand = all(_is_second_hand(cell, row) for row in cell.sources)
-    if is_second_hand and len({row["value"] for row in cell.sources}) > 1:
-        return "only other papers give it a number, and they give several"
-    own = {name_key(name): settings.value_key(value) for name, value in cell.result.settings}
-    if all(
-        settings.comparability(own, settings.keyed(row["configuration"])) == "different"
-        for row in cell.sources
-    ):
-        return "the record has other settings"
-    head = parse(cell.result.method).head
-    for row in filter(cell.has, cell.ranking):
-        name = parse(row["method"])
-        # "BERT" may mean BERT-large, but ResNet-50 never means ResNet-101.
-        if name.head == head or cell.key in (stem.key for stem in name.stems):
-            return f"it is the number of a variant, {row['method']}"
-    return None
-
-
-def _is_second_hand(cell: BaselineCell, row: Row) -> bool:
-    cited = cell.citation.rules_out(row["reporting_paper"], row["reporting_paper_title"])
-    return cited and not is_own(row)
-
-
-class _Peers:
-    """What the other baselines of a table say about a mismatch."""
-
-    def __init__(self, table: Sequence[BaselineCell], caption: str) -> None:
-        self.caption = caption
-        self.columns: dict[str, list[BaselineCell]] = defaultdict(list)
-        for cell in table:
-            self.columns[cell.score.metric].append(cell)
-        self.compared = [
-            cell for cell in table if (cell.agreeing or cell.sources) and not cell.is_cost
-        ]
-        self.borne_out = {self._protocol(cell) for cell in self.compared if cell.agreeing}
-
-    def _protocol(self, cell: BaselineCell) -> frozenset[str]:
-        """How the caption and the row's settings say that the number was obtained."""
-        stated = _protocols_in(self.caption)
-        for name, value in cell.result.settings:
-            if condition_named(name) in _TEST_CONDITIONS:
-                stated.add(f"{name} {value}")
+    def judge(self) -> None:
+        for cell, (agreeing, expected, slip) in self.compared.items():
+            reason = self._excuse(cell, slip) if expected else None
+            if slip and not reason and not (agreeing := self._followed(cell, slip)):
+                cell.answer |= {"verdict": "differs", "reason": slip.reason}
+                cell.answer |= recorded([slip.right.record])
+                message = f"{cell.in_words}, but {quoted(slip.right.record)}: {slip.reason}."
+                cell.report(Finding("differs", message))
+            elif agreeing:
+                cell.answer |= {"verdict": "agrees"} | recorded(c.record for c in agreeing)
             else:
-                stated |= _protocols_in(f"{name} {value}")
-        return frozenset(stated)
+                cell.answer |= recorded(c.record for c in expected) | {"reason": reason}
+                cell.answer["unchecked"] = (
+                    "it may be of another run" if reason else self._lack(cell)
+                )
 
-    def is_borne_out(self, cell: BaselineCell) -> bool:
-        """Whether the whole row is another's, or the table's other numbers are as printed."""
-        row = [other for other in self.compared if other.result is cell.result]
-        is_all_mistaken = len(row) > 1 and all(other.printed.mistaken_for for other in row)
-        return is_all_mistaken or _mostly_agree(self.compared)
+    def vouching_for(self, row: DraftRow) -> list[Row]:
+        """The records with a number of the row, perhaps under a name such as "4 layer QRNN"."""
+        found = [other.record for cell in row.cells for other in self.compared[cell].agreeing]
+        return found + [
+            record
+            for cell in row.cells
+            for record in cell.ranking
+            if has_number(record, cell) and row.name.family in spelling(record["method"])
+        ]
 
-    def is_copied(self, cell: BaselineCell) -> bool:
-        """Whether most of the row's other numbers, or else its family's, are as printed."""
-        others = [other for other in self.compared if other is not cell]
-        row = [other for other in others if other.result is cell.result]
-        kin = row or [other for other in others if other.name.lineage == cell.name.lineage]
-        return _mostly_agree(kin)
+    def _compared(self, cell: Cell) -> Comparison:
+        found = self.alignment.counterparts(cell)
+        having = [other for other in found if other.agrees]
+        agreeing = [other for other in having if _may_bear_out(cell, other)]
+        agreeing.sort(key=lambda other: self._standing(cell.row, other))
+        rivals = [other for other in found if not other.agrees and _is_in_its_place(cell, other)]
+        standings = [self._standing(cell.row, other) for other in rivals]
+        best = min([*standings, Standing.COPIED_FROM])
+        rivals = [
+            other for other, standing in zip(rivals, standings, strict=True) if standing is best
+        ]
+        rivals = [
+            other for other in rivals if other.in_row or not other.match.is_second_best
+        ] or rivals
+        expected = [other for other in rivals if other.fit >= rivals[0].fit - 1]
+        if not expected or any(_holds_against(other, expected[0]) for other in agreeing):
+            return Comparison(agreeing, ())
+        agreeing = [other for other in agreeing if other.column_fit]
+        slips = self._slips(cell, expected, having)
+        slip = next(filter(None, slips), None)
+        return Comparison(agreeing, expected if slip or _is_surely_its(expected[0]) else (), slip)
 
-    def other_run(self, cell: BaselineCell) -> str | None:
-        row = (other for other in self.compared if other.result is cell.result)
-        family = (other for other in self.compared if other.name.lineage == cell.name.lineage)
-        if _are_mostly_off(row) or _are_mostly_off(family):
-            return "most of this method's numbers are off, as in another run or version"
-        return None
+    def _standing(self, row: DraftRow, counterpart: Counterpart) -> Standing:
+        record, is_named = counterpart.record, counterpart.match.likeness.should_agree
+        paper = record["reporting_paper"]
+        if record["attribution"] in ("zoo", "not-found") or self.records.is_later(paper):
+            return Standing.NONE
+        if paper in row.sources or row.citation.is_of(paper, record["reporting_paper_title"]):
+            return Standing.CITED
+        is_listed = record["attribution"] != "linked" and not self.records.is_loaded(paper)
+        if is_named and (is_own(record) or is_listed):
+            return Standing.ORIGINAL
+        return Standing.COPIED_FROM if is_named and counterpart.in_row > 1 else Standing.NONE
 
-    def other_protocol(self, cell: BaselineCell) -> str | None:
-        for other in self.columns[cell.score.metric]:
-            if other is not cell and other.key == cell.key:
-                return "the table has several rows of this name"
-            is_of_one_paper = cell.result.cites and other.result.cites == cell.result.cites
-            is_akin = other.key.startswith(f"{cell.key}+") or (
-                is_of_one_paper and "+" in other.key and "+" not in cell.key
-            )
-            if is_akin and any(map(other.has, cell.sources)):
-                return f"the table gives the recorded number to {other.result.method}"
-        column = [other for other in self.compared if other.score.metric == cell.score.metric]
-        far_off = sum(not other.agreeing and not other.looks_like_a_slip for other in column)
-        if far_off >= 3 and 2 * far_off > len(column):
+    def _slips(
+        self, cell: Cell, expected: Sequence[Counterpart], having: Sequence[Counterpart]
+    ) -> Iterator[Slip | None]:
+        misplaced = (misplacement(cell, right, having, self.alignment) for right in expected)
+        if any(other.in_row for other in having):
+            yield from misplaced
+        yield from (typing_slip(cell, right) for right in expected)
+        yield from misplaced
+        yield from (duplication(cell, right, self._beside(cell)) for right in expected[:1])
+
+    def _beside(self, cell: Cell) -> list[Cell]:
+        at, within = self.table.index(cell.row), cell.row.cells.index(cell)
+        rows = self.table[max(0, at - 1) : at + 2]
+        column = [other for row in rows for other in row.cells if other.column == cell.column]
+        near = (*column, *cell.row.cells[max(0, within - 1) : within + 2])
+        return [other for other in near if other is not cell]
+
+    def _tally(self, cells: Iterable[Cell], but: Cell) -> Tally:
+        agree = near = off = 0
+        for cell in (cell for cell in cells if cell is not but and not cell.is_cost):
+            agreeing, expected, slip = self.compared[cell]
+            agree += bool(agreeing and not slip)
+            near += bool(slip and _is_near(cell, slip) and not agreeing)
+            off += bool(expected and expected[0].column_fit > 1 and not slip and not agreeing)
+        return Tally(agree, near, off)
+
+    def _excuse(self, cell: Cell, slip: Slip | None) -> str | None:
+        """Why a mismatch may be honest."""
+        if cell.row.result.is_rerun:
+            return "the draft says that it ran this again"
+        if cell.is_cost:
+            return "papers count sizes and costs in different ways"
+        if not slip:
+            return "no slip of a digit, a row or a column explains it"
+        right, method = slip.right, cell.row.result.method
+        if "=" in method and "=" not in right.record["method"]:
+            return "the row's name states a setting that the record does not"
+        if cell.score.value.spread is not None and "±" not in right.record["value_text"]:
+            return "it has a spread, which the record does not"
+        if not cell.is_telling and significant_digits(right.record["value_text"]) >= TELLING_DIGITS:
+            return "it is rounded too far to tell"
+        if slip.is_typed and self.records.is_in_the_text(right.record["reporting_paper"], cell):
+            return "the text of that paper gives this number"
+        row = self._tally(cell.row.cells, cell)
+        against = row.off + row.near * (is_near := _is_near(cell, slip))
+        if against and against + is_near >= row.agree:
+            return "other numbers of this row are off too, as in another run or version"
+        return None if right.in_row > 1 else self._doubt_of_a_lone_number(cell, slip)
+
+    def _doubt_of_a_lone_number(self, cell: Cell, slip: Slip) -> str | None:
+        """Where a row's other numbers do not show that it was copied, its column must."""
+        row, right = cell.row, slip.right
+        same = (other for peer in self.rows for other in peer.cells if other.column == cell.column)
+        column = self._tally(same, cell)
+        if column.off + column.near * _is_near(cell, slip) > max(column.agree, right.in_row):
             return "most of the column is off, as under another protocol"
-        protocol = self._protocol(cell)
-        if protocol not in self.borne_out and (unmet := _not_recorded(protocol, cell.sources)):
-            return f"the table states a protocol that the record does not: {', '.join(unmet)}"
+        adds = not set(row.name.additions) <= set(right.match.source.name.additions)
+        if adds and (not right.in_row or _is_near(cell, slip)):
+            return "the row adds something to the recorded model"
+        if row.result.is_ablation and not (right.in_row and right.column_fit):
+            return "the table is an ablation"
+        if right.in_row:
+            return None
+        if _is_near(cell, slip) and not column.agree:
+            if right.match.source.name.remarks - row.name.remarks:
+                return f"the record is of {right.record['method']}"
+            if unmet := _not_recorded(self.caption, right.record):
+                return f"the table states a protocol that the record does not: {', '.join(unmet)}"
+        twins = (peer for peer in self.rows if peer is not row and peer.name == row.name)
+        has_a_twin = any(c.column == cell.column for peer in twins for c in peer.cells)
+        if has_a_twin and (column.agree < _WELL_COPIED or right.match.is_second_best):
+            return "the table has several rows of this name"
+        ours = {name_key(name): settings.value_key(value) for name, value in row.result.settings}
+        theirs = settings.keyed(right.record["configuration"])
+        if right.in_column < 2 and settings.comparability(ours, theirs) == "different":
+            return "the record has other settings"
+        is_original = self._standing(row, right) is Standing.ORIGINAL
+        if is_original and row.citation.papers and slip.kind is not Kind.SWAPPED_DIGITS:
+            return "no record is from the paper that the row cites"
+        choices = {other.record["value"] for other in self.compared[cell].expected}
+        is_far = abs(cell.value - on_the_scale_of(cell, right.record)) > 0.1 * abs(cell.value)
+        if len(choices) > _FEW_CHOICES * (3 if is_far else 1) + column.agree:
+            return "the cited paper gives this model many such numbers"
         return None
+
+    def _followed(self, cell: Cell, slip: Slip) -> list[Counterpart]:
+        """A row may follow a source that it does not cite, which may have run the model again."""
+        paper = slip.right.match.source.paper
+        others = (other for other in self.records.others_with(cell) if other != paper)
+        printed = [record for other in others for record in self.records.printed_by(other)]
+        found = *self.compared[cell].agreeing, *Alignment(self.rows, printed).counterparts(cell)
+        # If the row's own source has the number in another place, more is needed to clear it.
+        least = 0 if slip.is_typed else min(slip.right.in_row, 2)
+        return [
+            other
+            for other in found
+            if other.agrees and other.match.source.paper != paper and other.in_row >= least
+            if not other.match.is_another_model and not other.columns.differ
+            if other.column_fit > 1 or other.in_row > 1
+        ]
+
+    def _lack(self, cell: Cell) -> str:
+        row = cell.row
+        if not row.sources:
+            return "the row cites no paper"
+        if not any(map(self.records.is_loaded, row.sources)):
+            return NOT_LOADED
+        if not any(map(self.records.printed_by, row.sources)):
+            return "no table of the cited paper was read"
+        matches = (match for match in self.alignment.matches[row] if not match.is_another_model)
+        matches = (m for m in matches if m.copied or m.likeness >= Likeness.SAYS_MORE)
+        if any(match.source.paper in row.sources for match in matches):
+            return "the cited paper has no such column"
+        return "the model is not in the cited paper's tables"
+
+
+def _is_in_its_place(cell: Cell, other: Counterpart) -> bool:
+    """If nothing names the column, it may still be the one number left over in a copied row."""
+    if other.match.likeness < Likeness.SAYS_MORE and not (other.in_row or other.in_column):
+        return other.column_fit > 1 and other.match.likeness.may_repeat
+    is_left_over = 0 < other.in_row == len(other.match.source.records) - 1
+    return other.column_fit > 1 or (other.in_row > 0 and other.column_fit > 0) or is_left_over
+
+
+def _is_surely_its(other: Counterpart) -> bool:
+    is_its_row = other.in_row > 0 or other.match.likeness >= Likeness.SAYS_MORE
+    return is_its_row and other.column_fit > 0
+
+
+def _may_bear_out(cell: Cell, having: Counterpart) -> bool:
+    is_placed = having.column_fit > 0 or (having.in_row > 1 and not having.columns.differ)
+    # A split or a protocol is often inferred, and may be wrong.
+    ours = cell.measure.dataset, cell.measure.metric
+    is_alike = all(ours) and ours == (having.record["dataset"], having.record["measured"])
+    is_possible = cell.is_telling and (not having.columns.differ or is_alike)
+    return not having.match.is_another_model and bool(is_placed or is_possible)
+
+
+def _holds_against(having: Counterpart, expected: Counterpart) -> bool:
+    """Among a paper's many numbers, any is somewhere. It must stand about as well as the other."""
+    if having.columns.differ:
+        return False
+    if having.match is expected.match:
+        return having.column_fit >= expected.column_fit - 1 or having.in_column > 1
+    return having.fit >= expected.fit - (_MARGIN if having.column_fit > 1 else 1)
+
+
+def _is_near(cell: Cell, slip: Slip) -> bool:
+    """Whether a second run might well be off by as much."""
+    expected = on_the_scale_of(cell, slip.right.record)
+    return slip.kind is Kind.LAST_DIGIT or abs(cell.value - expected) < 0.01 * abs(expected)
 
 
 def _protocols_in(text: str) -> set[str]:
@@ -258,40 +299,29 @@ def _protocols_in(text: str) -> set[str]:
     return {*reading.names("protocol"), *reading.names("condition"), *hints}
 
 
-def _not_recorded(stated: Iterable[str], records: Sequence[Row]) -> list[str]:
-    """A setting counts as recorded if its value is, under whatever name."""
-    parts = ("method", "configuration", "protocol")
-    text = " ".join(str(row[part] or "") for row in records for part in parts)
-    known = _protocols_in(text) | set(re.findall(r"\w+", text.casefold()))
-    return sorted(
-        protocol
-        for protocol in stated
-        if protocol not in known and re.findall(r"\w+", protocol.casefold())[-1] not in known
-    )
+def _not_recorded(caption: str, record: Row) -> list[str]:
+    parts = (record[part] or "" for part in ("method", "metric", "configuration", "protocol"))
+    return sorted(_protocols_in(caption) - _protocols_in(" ".join(parts)))
 
 
-def _mostly_agree(cells: Sequence[BaselineCell]) -> bool:
-    return 2 * sum(bool(cell.agreeing) for cell in cells) > len(cells)
-
-
-def _are_mostly_off(group: Iterable[BaselineCell]) -> bool:
-    """A number that has two digits swapped shows no other run."""
-    telling = (cell for cell in group if cell.agreeing or not _swapped(cell))
-    counts = Counter(bool(cell.agreeing) for cell in telling)
-    return counts[False] >= 2 and counts[False] > counts[True]
-
-
-def _recorded(rows: Sequence[Row]) -> Row:
+def recorded(records: Iterable[Row]) -> Row:
     places: dict[str, str] = {}
-    for row in rows:
-        places.setdefault(row["value_text"], _place_of(row))
+    for record in records:
+        places.setdefault(record["value_text"], _place_of(record))
     shown = list(places)[:_SHOWN]
-    return {"recorded": "; ".join(shown), "recorded_in": "; ".join(map(places.__getitem__, shown))}
+    texts, where = "; ".join(shown), "; ".join(map(places.__getitem__, shown))
+    return {"recorded": texts or None, "recorded_in": where or None}
+
+
+def quoted(record: Row) -> str:
+    """A source's cell, with its row, its column and its place."""
+    cell = f'{record["value_text"]} for {record["method"]} under "{record["metric"]}"'
+    return f"{_place_of(record)} has {cell}"
 
 
 def _place_of(row: Row) -> str:
     if not (paper := row["reporting_paper"]) or row["attribution"] == "zoo":
-        return str(row["source"])
+        return place(row)
     if row["attribution"] != "stated" or not (row["line"] or row["page"]):
         return f"{short(paper)} ({row['attribution']})"
     return place(row) if paper.startswith(ID) else f"{short(paper)}, {place(row)}"

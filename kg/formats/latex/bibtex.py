@@ -10,6 +10,8 @@ from kg.formats.latex.attachments import paths_in
 from kg.formats.latex.text import plain, unescaped
 
 _ENTRY = re.compile(r"^[ \t]*@(\w+)\s*[{(]\s*([^,\s=]*)", re.M)
+# No surname has an initial in it, so this cannot be the first half of "Last, First".
+_INITIAL = re.compile(r"\b[A-Z]\. ")
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _INHERITED = ("booktitle", "year", "publisher", "editor", "series", "address")
 _WITH_ADDRESSES = ("doi", "journal", "volume", "url", "note", "booktitle", "howpublished", "title")
@@ -154,6 +156,8 @@ def _authors(field: str) -> str:
     from bibtexparser.middlewares.names import split_multiple_persons_names
 
     names = []
+    field = re.sub(r"(?<=\.)and\s|,?\s+and\s+and\s|,\s+and\s(?![^{]*\})", " and ", field)
+    field = re.sub(r",?\s+(?:and\s+)?\{?et\.?[\s~]al\.?\}?\s*$", " and others", field)
     for name in split_multiple_persons_names(field):
         if parts := dict(re.findall(r"(family|given|prefix|suffix) ?= ?([^,]*)", name)):
             last = " ".join(filter(None, map(parts.get, ("prefix", "family"))))
@@ -161,7 +165,9 @@ def _authors(field: str) -> str:
         is_a_team = re.fullmatch(r"\{[^{}\\]* [^{}]*\}", name)
         # Some writers part whole names by commas, where BibTeX wants "and".
         parts_by_commas = name.split(", ")
-        is_a_list = len(parts_by_commas) > 2 and all(" " in part for part in parts_by_commas)
+        is_a_list = all(" " in part for part in parts_by_commas) and (
+            len(parts_by_commas) > 2 or (", " in name and _INITIAL.search(parts_by_commas[0]))
+        )
         shown = listed_authors(plain(name)) if is_a_list and not is_a_team else plain(name)
         names.append(f"{{{shown}}}" if is_a_team else shown)
     return " and ".join(filter(None, names))

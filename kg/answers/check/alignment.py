@@ -1,0 +1,334 @@
+"""A draft's table laid over the tables that it draws on, by their names and their other numbers.
+
+Nothing here needs to know what a table measures, though that counts where it is known.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from kg.answers import settings
+from kg.answers.check.cells import Cell, DraftRow
+from kg.derive.matching import Likeness, is_same_number, likeness
+from kg.document.precision import agree
+from kg.lexicon import catalogue, words
+from kg.lexicon.aliases import alias_key
+from kg.lexicon.directions import direction_of, is_cost
+from kg.lexicon.headings import read
+from kg.lexicon.methods import Name, parse, points_nowhere
+from kg.lexicon.trust import is_own
+from kg.rows import Row, grouped
+
+# A column of a source, by its table and its header.
+SourceColumn = tuple[str, str]
+# Among so few pairs of numbers, two are seldom the same by chance.
+_FEW = 12
+# So many shared numbers show a copy, whatever the headers say.
+_MANY = 4
+
+
+def column_of(record: Row) -> SourceColumn:
+    return record["benchmark_iri"], record["metric"]
+
+
+def is_complement(cell: Cell, record: Row) -> bool:
+    """Whether one of the two gives an accuracy, and the other an error."""
+    return _are_opposed(cell.measure.metric or cell.column, record["measured"] or record["metric"])
+
+
+@lru_cache(maxsize=65536)
+def _are_opposed(a: str, b: str) -> bool:
+    return {direction_of(a), direction_of(b)} == {"higher", "lower"}
+
+
+def has_number(record: Row, cell: Cell) -> bool:
+    ours, theirs = abs(cell.value), abs(record["value"])
+    # Most pairs are far apart on every scale, and are not worth a look at their digits.
+    is_near = min(ours, theirs) <= 1 or abs(ours - theirs) <= 0.1 * ours
+    if is_near and is_same_number(cell.text, record["value_text"]):
+        return True
+    adds_up = abs(ours + theirs - 100) < 0.1 or abs(ours + theirs - 1) < 0.001
+    may_be_converted = adds_up and cell.is_telling and is_complement(cell, record)
+    return may_be_converted and agree(cell.text, record["value_text"], rescaled=True)
+
+
+@dataclass(eq=False)
+class SourceRow:
+    records: list[Row]
+
+    @cached_property
+    def name(self) -> Name:
+        return parse(self.records[0]["method"])
+
+    @property
+    def paper(self) -> str:
+        return str(self.records[0]["reporting_paper"])
+
+    @property
+    def table(self) -> str:
+        return str(self.records[0]["benchmark_iri"])
+
+
+@dataclass(eq=False)
+class Match:
+    """A row of a source that may be a draft's row. `shared` has the numbers that stand in both.
+
+    `settings` counts up to two of the settings and sizes that both state.
+    `copied` are those of them that are there by more than chance. It `is_another_model` if it has
+    another size, or its paper has a row of the draft's name and it has not. It `is_second_best` if
+    its name fits, but another row's fits better.
+    """
+
+    source: SourceRow
+    likeness: Likeness
+    shared: list[tuple[Cell, Row]]
+    settings: int
+    copied: list[tuple[Cell, Row]] = field(default_factory=list)
+    is_another_model: bool = False
+    is_second_best: bool = False
+
+
+class ColumnPair(NamedTuple):
+    """A draft's column beside a source's. `copies` are the numbers that both give to one model.
+
+    `named` says how alike their headers and measures are. They `differ` if their measures
+    do, or if another of the draft's columns has more of the source's numbers.
+    """
+
+    copies: frozenset[float]
+    named: int
+    differ: bool
+
+    @property
+    def fit(self) -> int:
+        return len(self.copies) + self.named
+
+
+class Counterpart(NamedTuple):
+    """A source's number, with the evidence that it stands in the place of a draft's.
+
+    `in_row` counts the other numbers that the two rows share, and `in_column` those of the columns.
+    """
+
+    record: Row
+    match: Match
+    agrees: bool
+    in_row: int
+    in_column: int
+    columns: ColumnPair
+
+    @property
+    def column_fit(self) -> int:
+        return 0 if self.columns.differ else 2 * min(self.in_column, 2) + self.columns.named
+
+    @property
+    def fit(self) -> int:
+        named = self.match.likeness.should_agree + (self.match.likeness >= Likeness.SAYS_MORE)
+        return self.column_fit + 2 * min(self.in_row, 2) + named + self.match.settings
+
+
+class Alignment:
+    """`printed` are the numbers in the tables of the papers that any of the rows draws on."""
+
+    def __init__(self, rows: Sequence[DraftRow], printed: Iterable[Row]) -> None:
+        self.sources = [SourceRow(found) for found in grouped(printed, "result_iri").values()]
+        self._by_value: dict[float, set[SourceRow]] = defaultdict(set)
+        for source in self.sources:
+            for record in source.records:
+                self._by_value[record["value"]].add(source)
+        self.matches = {row: self._matches(row) for row in rows}
+        self._pairs: dict[object, ColumnPair] = {}
+        # For each column of a source, the draft's cells that stand in it.
+        self._copies: dict[SourceColumn, set[Cell]] = defaultdict(set)
+        self._find_copies()
+
+    def _find_copies(self) -> None:
+        """Among wide tables, some three digits are the same by chance. A copy has company."""
+        matches = [(row, match) for row, found in self.matches.items() for match in found]
+        in_columns: dict[tuple[str, SourceColumn], set[float]] = defaultdict(set)
+        in_tables: dict[str, set[DraftRow]] = defaultdict(set)
+        for row, match in (pair for pair in matches if not pair[1].is_another_model):
+            in_tables[match.source.table].add(row)
+            for cell, record in match.shared:
+                in_columns[cell.column, column_of(record)].add(cell.value)
+        for row, match in matches:
+            telling = {cell.value for cell, _ in match.shared if cell.is_telling}
+            if len(telling) < _MANY:
+                fitting = (c for c, r in match.shared if _named_alike(c, r) is not None)
+                telling &= {cell.value for cell in fitting}
+            width = min(len(match.source.records), sum(cell.is_telling for cell in row.cells))
+            chances = len(row.cells) * len(match.source.records)
+            is_a_copy = len(telling) > 1 and 2 * len(telling) >= width
+            for cell, record in match.shared:
+                in_column = len(in_columns[cell.column, column_of(record)])
+                height = len(in_tables[match.source.table])
+                has_company = in_column > 1 and 2 * in_column >= min(height, 8)
+                named = _named_alike(cell, record)
+                is_likely = has_company or (named is not None and chances <= _FEW * (1 + 4 * named))
+                if is_a_copy or (named or 0) > 1 or (is_likely and cell.is_telling):
+                    match.copied.append((cell, record))
+                    if not match.is_another_model:
+                        self._copies[column_of(record)].add(cell)
+
+    def _matches(self, row: DraftRow) -> list[Match]:
+        telling = {cell.value for cell in row.cells if cell.is_telling}
+        sharing = Counter(source for value in telling for source in self._by_value.get(value, ()))
+        found = []
+        for source in self.sources:
+            alike = _likeness(row, source)
+            if alike is Likeness.NONE and (
+                sharing[source] < 2 or 2 * sharing[source] < len(telling)
+            ):
+                continue
+            pairs = product(row.cells, source.records)
+            shared = [(cell, record) for cell, record in pairs if has_number(record, cell)]
+            found.append(Match(source, alike, shared, _shared_settings(row, source, shared)))
+        nearest: dict[str, Likeness] = defaultdict(lambda: Likeness.NONE)
+        for match in found:
+            nearest[match.source.paper] = max(nearest[match.source.paper], match.likeness)
+        for match in found:
+            rival = nearest[match.source.paper]
+            is_outdone = match.likeness < Likeness.SAYS_MORE <= rival
+            # A paper may call its model by two names, in two tables.
+            if match.likeness is Likeness.RENAMED:
+                beside = (other for other in found if other.source.table == match.source.table)
+                is_outdone = any(other.likeness.should_agree for other in beside)
+            match.is_second_best = match.likeness < rival
+            match.is_another_model = is_outdone or _has_another_size(row.name, match)
+        return found
+
+    def counterparts(self, cell: Cell) -> list[Counterpart]:
+        """The numbers that equal the cell's or may stand in its place, the best fitting first."""
+        found = []
+        twins = (row for row in self.matches if row is not cell.row and row.name == cell.row.name)
+        # What another row of the same name has copied is spoken for.
+        taken = {id(r) for row in twins for match in self.matches[row] for _, r in match.copied}
+        for match in self.matches[cell.row]:
+            others = (other for other, _ in match.copied if other.value != cell.value)
+            in_row = len({other.value for other in others if not other.is_cost})
+            having = {id(record) for other, record in match.shared if other is cell}
+            holders = defaultdict(list)
+            for other, record in match.copied:
+                holders[id(record)].append(other)
+            for record in match.source.records:
+                columns, agrees = self._columns(cell, record), id(record) in having
+                if any(self._columns(c, record).fit > columns.fit for c in holders[id(record)]):
+                    columns = columns._replace(differ=True)
+                if agrees or not (columns.differ or match.is_another_model or id(record) in taken):
+                    in_column = len(columns.copies) - (agrees and cell.value in columns.copies)
+                    found.append(Counterpart(record, match, agrees, in_row, in_column, columns))
+        return sorted(found, key=lambda counterpart: -counterpart.fit)
+
+    def _columns(self, cell: Cell, record: Row) -> ColumnPair:
+        key = cell.column, cell.measure, column_of(record), record["ranking"]
+        if key not in self._pairs:
+            copied = self._copies.get(column_of(record), ())
+            ours = {other.value for other in copied if other.column == cell.column}
+            rivals = Counter(other.column for other in copied if other.column != cell.column)
+            named = _named_alike(cell, record)
+            is_taken = max(rivals.values(), default=0) > len(ours) + (named or 0)
+            differ = is_taken or (named is None and len(ours) < 2)
+            self._pairs[key] = ColumnPair(frozenset(ours), named or 0, differ)
+        return self._pairs[key]
+
+    def neighbours(self, counterpart: Counterpart) -> list[Row]:
+        """The numbers above and below it in its table, and those of its family in its column."""
+        source, metric = counterpart.match.source, counterpart.record["metric"]
+        column = [
+            (other, record)
+            for other in self.sources
+            if other.table == source.table
+            for record in other.records
+            if record["metric"] == metric
+        ]
+        at = next(at for at, (other, _) in enumerate(column) if other is source)
+        return [
+            record
+            for place, (other, record) in enumerate(column)
+            if abs(place - at) == 1 or (place != at and other.name.family == source.name.family)
+        ]
+
+
+def _likeness(row: DraftRow, source: SourceRow) -> Likeness:
+    # A row that cites the wrong paper does not mean that paper's own model.
+    is_its_paper = source.paper in row.sources and row.origin in (None, source.paper)
+    is_its_method = is_its_paper and is_own(source.records[0])
+    if points_nowhere(row.result.method):
+        return Likeness.RENAMED if is_its_method else Likeness.NONE
+    alike = likeness(row.name, source.name, is_its_method)
+    is_akin = source.name.family in (row.name.family, *(stem.key for stem in row.name.stems))
+    if alike is Likeness.NONE and is_akin and source.paper in row.sources:
+        return likeness(row.name, source.name, True)
+    return alike
+
+
+def _shared_settings(row: DraftRow, source: SourceRow, shared: list[tuple[Cell, Row]]) -> int:
+    theirs = settings.keyed(source.records[0]["configuration"]).values()
+    same = {settings.value_key(value) for _, value in row.result.settings}.intersection(theirs)
+    return min(2, len(same) + sum(cell.is_cost and is_cost(r["metric"]) for cell, r in shared))
+
+
+def _has_another_size(name: Name, match: Match) -> bool:
+    """ "ViT-B/16" and "ViT-B 86M" give sizes of different kinds, which need not conflict."""
+    ours, theirs = set(name.size), set(match.source.name.size)
+    kinds = [
+        {re.sub(r"[\d.]+", "#", size) for size in sizes} for sizes in (ours - theirs, theirs - ours)
+    ]
+    return not kinds[0].isdisjoint(kinds[1])
+
+
+def _has_the_measure(cell: Cell, record: Row) -> bool | None:
+    """None where too little is known. Two unknown names may be spellings of one dataset."""
+    if cell.ranking and cell.ranking[0]["ranking"] == record["ranking"]:
+        return True
+    ours, dataset, metric = cell.measure, record["dataset"], record["measured"]
+    if not ours.dataset or not dataset:
+        return None
+    if ours.dataset != dataset:
+        names = {ours.parent, dataset.partition(" / ")[0]}
+        return False if len(names) > 1 and names <= catalogue.datasets().keys() else None
+    if not ours.metric or not metric:
+        return None
+    if ours.metric_key != alias_key("metric", metric):
+        stem = [re.sub(r"accuracy|error|rate|\W", "", name) for name in (ours.metric, metric)]
+        if stem[0] != stem[1] or not is_complement(cell, record):
+            return False
+    if len({ours.split, record["split"]} - {None}) > 1:
+        return False
+    if ours.protocol != record["protocol"]:
+        return False if ours.protocol and record["protocol"] else None
+    return True
+
+
+def _named_alike(cell: Cell, record: Row) -> int | None:
+    """From 0 to 3, by their measures and their headers. None if those show them to differ."""
+    measure = _has_the_measure(cell, record)
+    header = _headers_alike(cell.column, record["metric"])
+    if measure is False or is_cost(record["metric"]) != cell.is_cost:
+        return None
+    return min(3, 2 + (header or 0)) if measure else header
+
+
+@lru_cache(maxsize=65536)
+def _headers_alike(a: str, b: str) -> int | None:
+    """2 for the same words, 1 if one header only says more, and None if they name other things.
+
+    >>> [_headers_alike("MRPC", b) for b in ("mrpc (%)", "Dev / MRPC / F1", "Score", "QNLI")]
+    [2, 1, 0, None]
+    """
+    ours, theirs = _header_words(a), _header_words(b)
+    if ours and theirs and (ours <= theirs or theirs <= ours):
+        return 1 + (ours == theirs)
+    datasets = [set(read(header).names("dataset")) for header in (a, b)]
+    return None if all(datasets) and datasets[0].isdisjoint(datasets[1]) else 0
+
+
+@lru_cache(maxsize=16384)
+def _header_words(header: str) -> frozenset[str]:
+    reading = read(header)
+    named = {mention.term.name + (mention.term.subset or "") for mention in reading.named}
+    return frozenset(named | {word.key for word in reading.rest} - words("filler") - {"%"})

@@ -1,0 +1,87 @@
+"""Bold on a number that is not its column's best."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from kg.answers.check.cells import Cell, DraftRow, Finding
+from kg.lexicon.directions import direction_of, stated_direction
+from kg.lexicon.roles import role_of
+
+_BOLD = re.compile(r"(?i)\bbold")
+_BEST = re.compile(r"(?i)\b(?:best|highest|lowest|top|strongest)\b")
+# Words by which a caption gives bold another meaning, or keeps some rows out of the contest.
+_QUALIFIED = re.compile(
+    r"(?i)\b(?:within|signific\w*|among|each (?:group|block|section|row|size|model|setting)|per|"
+    r"except|exclud\w*|ours?|default|overlap\w*|compar\w*|than|top[ -](?:two|three|[23])|similar)\b"
+)
+_BOUND = re.compile(r"(?i)(?:fully[ -])?supervised\b|oracle|upper.?bound|teacher")
+_GREYED = re.compile(
+    r"(?i)\bgr[ae]y|\bfor reference\b|upper.?bound|oracle|not (?:directly )?compar"
+)
+
+
+def check_bold(rows: Sequence[DraftRow], caption: str) -> None:
+    """Bold also marks a default, the authors' row or a group's best. So its use must be clear."""
+    said = " ".join(filter(_BOLD.search, re.split(r"\. |; ", caption)))
+    means_best = bool(_BEST.search(said))
+    if said and (not means_best or _QUALIFIED.search(said)):
+        return
+    columns: dict[str, list[Cell]] = defaultdict(list)
+    for cell in (cell for row in rows for cell in row.cells if not cell.is_cost):
+        if not role_of(name := cell.row.result.method, False) and not _BOUND.match(name):
+            columns[cell.column].append(cell)
+    ranked = [order for cells in columns.values() if (order := _best_first(cells, caption))]
+    ranked = [order for order in ranked if any(cell.score.is_bold for cell in order)]
+    wrong = [(order[0], bold) for order in ranked if (bold := _beaten(order))]
+    right = [order for order in ranked if not _beaten(order)]
+    if len(wrong) > max(len(right), 1):
+        return
+    for best, bold in wrong:
+        if best.is_a_slip or bold.is_a_slip or not _are_rivals(best, bold, rows):
+            continue
+        # A row that is never in bold may stand apart, as a larger model or an upper bound does.
+        contests = any(cell.row is best.row for order in right for cell in order)
+        has_groups = any(len({c.value for c in order if c.score.is_bold}) > 1 for order in ranked)
+        if has_groups or (right and not contests):
+            continue
+        may_be_a_default = bold.row.result.is_ablation and not (means_best or right)
+        is_sure = not may_be_a_default and not _GREYED.search(caption)
+        message = f"{bold.in_words} in bold, but {best.row.result.method} has {best.text}."
+        bold.report(Finding("bold", message, is_sure))
+
+
+def _best_first(cells: list[Cell], caption: str) -> list[Cell]:
+    """Empty if nothing says which way is better."""
+    cell = cells[0]
+    ways = (
+        stated_direction(cell.column),
+        cell.ranking[0]["direction"] if cell.ranking else None,
+        direction_of(cell.measure.metric or cell.column),
+        stated_direction(caption),
+    )
+    if not (better := next(filter(None, ways), None)):
+        return []
+    sign = -1 if better == "higher" else 1
+    return sorted(cells, key=lambda cell: (sign * cell.value, not cell.score.is_bold))
+
+
+def _beaten(order: list[Cell]) -> Cell | None:
+    """The best of the bold numbers, unless it is the best of all."""
+    bold = next(cell for cell in order if cell.score.is_bold)
+    return None if bold is order[0] else bold
+
+
+def _section(row: DraftRow) -> str | None:
+    return dict(row.result.settings).get("section")
+
+
+def _are_rivals(best: Cell, bold: Cell, rows: Sequence[DraftRow]) -> bool:
+    """Whether they are in one section and under the same notes, and their spreads part them."""
+    spreads = (cell.score.value.spread or 0 for cell in (best, bold))
+    sections = {_section(cell.row) for cell in (best, bold)}
+    # A section of nothing but the authors' rows competes with all the others.
+    is_alone = all(row.is_own for row in rows if _section(row) == _section(bold.row))
+    is_marked = not best.text[-1].isdigit() and best.text[-1] not in "%)"
+    is_apart = len(sections) > 1 and not is_alone
+    return abs(best.value - bold.value) > sum(spreads) and not is_apart and not is_marked
