@@ -14,6 +14,7 @@ from kg.lexicon.roles import is_fragment
 from kg.lexicon.trust import is_own, is_published
 from kg.prose import counted, some
 from kg.rows import Row, Rows
+from kg.vocab import KG
 
 COLUMNS = (
     "method origin_paper papers value in_draft recent_papers why model origin_paper_title "
@@ -128,7 +129,12 @@ def _families(rows: Sequence[Row]) -> list[_Family]:
 def _recent_papers(graph: Graph, rows: Sequence[Row]) -> set[str]:
     """With no dates at all, every paper counts as recent."""
     reporting = {row["reporting_paper"] for row in rows}
-    dates = {row["paper"]: row["date"] for row in graph.ask("papers")}
+    dates = {
+        paper: row["value"]
+        for paper in filter(None, reporting)
+        for row in graph.ask("describe", node=paper)
+        if row["property"] == f"{KG}date"
+    }
     dated = sorted(((dates[paper], paper) for paper in reporting if dates.get(paper)), reverse=True)
     if not dated:
         return reporting
