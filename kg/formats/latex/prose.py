@@ -24,7 +24,7 @@ _COMMAND = re.compile(
     r"|\\(?:[a-zA-Z]*ref)\*?\s*\{(?P<labels>[^{}]*)\}"
     r"|\\(?P<heading>(?:sub)*section)\*?\s*\{(?P<title>(?:[^{}]|\{[^{}]*\}){0,300})\}"
     r"|\\(?P<run_in>paragraph)\*?\s*\{(?P<lead>(?:[^{}]|\{[^{}]*\}){0,300})\}"
-    r"|\\(?P<breaks>item|caption|par|(?:begin|end)\s*\{[^{}]*\}(?:\[[^][]*\])?)(?![A-Za-z])"
+    r"|\\(?P<breaks>(?:item|caption|par)(?![A-Za-z])|(?:begin|end)\s*\{[^{}]*\}(?:\[[^][]*\])?)"
     r"|\\(?:label|url|href|[hv]space|[a-z]*color|fontfamily|includegraphics|setlength|thetable)\*?"
     r"\s*(?:\[[^][]*\])?\{[^{}]*\}"
     r"|\\(?P<kept>[%&#_])|\\(?P<word>[A-Za-z]+)\*?|\\.|\{|\}|\$|`|\"|''|~",
