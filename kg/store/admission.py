@@ -41,12 +41,12 @@ class Admission:
                 with watcher.progress("Comparing", "files") as advance:
                     count = self._set_aside_the_changed(sources, waiting, advance)
                 sources = (pickle.load(waiting) for _ in range(count))
-                total = len(self.outcomes) + count
+                total = len(self.outcomes) + count + self.account.passed_over
             with watcher.progress("Reading", "files") as advance:
                 outcomes = read_all(sources, workers, self.change.readings)
                 for done, (file, outcome) in enumerate(outcomes, len(self.outcomes)):
                     for tell in filter(None, (advance, progress)):
-                        tell(min(done, total), total)
+                        tell(min(done + self.account.passed_over, total), total)
                     try:
                         if isinstance(outcome, InputError):
                             raise outcome
@@ -69,7 +69,7 @@ class Admission:
     ) -> int:
         count, total = 0, len(self.account.files)
         for done, opened in enumerate(sources):
-            advance(min(done, total), total)
+            advance(min(done + self.account.passed_over, total), total)
             if not self._is_unchanged(*opened):
                 pickle.dump(opened, waiting)
                 count += 1

@@ -30,6 +30,8 @@ class Account:
         self._imported: set[str] = set()
         self._enter(found := find(paths, store, options))
         self.files = found.files
+        # How many of them have turned out to hold no source.
+        self.passed_over = 0
         self.archives = found.bulk_tars
 
     def sources(self, workers: Workers) -> Iterator[Opened]:
@@ -37,6 +39,7 @@ class Account:
         for file, contents in workers.map(job, self.files, _size_of, Found.sendable):
             if isinstance(contents, InputError):
                 self.refuse(file, contents)
+                self.passed_over += 1
                 continue
             self._enter(contents)
             inner = (opened.file.resolved for opened in contents.sources)

@@ -63,6 +63,13 @@ def holds(generation: str, thoroughly: bool = False) -> bool:
     return bool(seal)
 
 
+def is_whole(generation: str, name: str) -> bool:
+    """Hashes one file."""
+    with suppress(KeyError, OSError):
+        return _read(generation)[name][2] == _hash(os.path.join(generation, name))
+    return False
+
+
 def is_found_damaged(generation: str) -> bool:
     """Hashes every file. A damaged graph loses its seal, so that it will be made afresh."""
     if holds(generation, thoroughly=True):

@@ -16,6 +16,7 @@ from kg import templates
 from kg.graph import plain, sort
 from kg.lexicon.methods import points_nowhere
 from kg.rows import Row, Rows
+from kg.store import seal
 from kg.store.index import FILE, answers, names
 from kg.store.index.patterns import Changes, Patterns, about, changes_in, nodes_in, reached
 
@@ -30,8 +31,8 @@ def write(
 ) -> None:
     """`changed` has the triples that tell this graph from `base`. Without both, all is written."""
     path, changes = os.path.join(generation, FILE), None
-    if base and changed is not None and os.path.exists(last := os.path.join(base, FILE)):
-        shutil.copyfile(last, path)
+    if base and changed is not None and seal.is_whole(base, FILE):
+        shutil.copyfile(os.path.join(base, FILE), path)
         changes = changes_in(changed)
     engine = Store.read_only(generation)
     with closing(sqlite3.connect(path)) as index:
