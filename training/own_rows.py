@@ -100,9 +100,8 @@ def questions_of(arxiv, article, rows, known, labels, earlier):
     kinds = _kinds_of_names(stated, {label.value for label in labels}, earlier)
     unmarked = _changed(stated, lambda line: _without(line, citation=False))
     bare = _changed(stated, lambda line: _without(line, citation=True))
-    nameless = replace(known, own=frozenset(), own_name=None)
-    views = [(_AS_PRINTED, stated, known), (_HIDDEN, unmarked, nameless)]
-    for part, tables, seen in [*views, (_HIDDEN, bare, replace(nameless, cited=frozenset()))]:
+    views = [(_AS_PRINTED, stated, known), (_HIDDEN, unmarked, known)]
+    for part, tables, seen in [*views, (_HIDDEN, bare, replace(known, cited=frozenset()))]:
         for name, features in own_evidence.evidence_by_name(tables, article, seen).items():
             if name in kinds and may_be_own(name, features):
                 weight = _WEIGHTS[kinds[name]] * (_WEIGHT_WHEN_HIDDEN if part == _HIDDEN else 1)

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from kg.document.article import Article
 from kg.document.table import Table
 from kg.document.text import CITATION
-from kg.formats.fields import UNNAMED
 from kg.lexicon import words
 from kg.lexicon.methods import (
     expansion,
@@ -20,7 +19,6 @@ from kg.lexicon.methods import (
     is_common,
     is_everyday,
     parse,
-    spelling,
     title_words,
     tokens,
 )
@@ -45,11 +43,6 @@ FOR = (
     'the text calls it "our" or "proposed"',
     "it is in an ablation",
     "no row of its table is cited",
-    "it holds the name that the paper introduces",
-    "it resembles the name that the paper introduces",
-    "its header or settings name the paper's method",
-    'its sentences say "we" or "our"',
-    "the text says that it does well",
 )
 AGAINST = (
     "its row cites",
@@ -60,17 +53,10 @@ AGAINST = (
     "share of its sentences that cite",
     "called a baseline",
     "it is a rerun",
-    "spoken of under related work",
-    "it is compared against",
 )
 _WORD = re.compile(rf"[^\W_]+|{CITATION}")
 _CLAIMING = frozenset({"our", "proposed", "propose", "introduce", "novel"})
 _CONCLUSION = re.compile(r"(?i)conclu|summary")
-_AUTHORS = frozenset({"we", "our", "ours", "proposed"})
-_PRAISING = frozenset({"achieves", "outperforms", "improves", "surpasses", "obtains", "yields"})
-_COMPARING = frozenset({"than", "outperforms", "outperform", "over", "against", "surpasses"})
-_RELATED = re.compile(r"(?i)related|background|previous|prior|baseline")
-_OF_A_DATASET = re.compile(r"(?i)data ?set|benchmark|corpus|study|analysis|evaluat")
 _BASELINE = re.compile(r"(?i)baseline|previous|prior|sota|state.of|existing|oracle|upper.?bound")
 
 
@@ -87,7 +73,7 @@ def evidence_by_name(
     claimed = {line.result.method for line in lines if line.result.is_own}
     in_rows: dict[str, list[Features]] = defaultdict(list)
     for table in tables:
-        for name, features in _in_a_table(table, known):
+        for name, features in _in_a_table(table):
             if name not in claimed:
                 in_rows[name].append(features)
     if not in_rows:
@@ -104,20 +90,17 @@ def evidence_by_name(
     return {
         name: {feature: fmean(row[feature] for row in rows) for feature in rows[0]}
         | _of_the_name(name, families, keys)
-        | _beside_its_own_names(name, known)
         | text.about(name)
         | {
             "tables with it": tables_with[name],
             "share of the tables": tables_with[name] / read,
             "the paper marks other rows": bool(claimed),
-            "the paper names its method": bool(known.own_name),
-            "the paper may present a dataset": bool(_OF_A_DATASET.search(article.title or "")),
         }
         for name, rows in in_rows.items()
     }
 
 
-def _in_a_table(table: RowsOfTable, known: Known) -> Iterator[tuple[str, Features]]:
+def _in_a_table(table: RowsOfTable) -> Iterator[tuple[str, Features]]:
     grid, lines = table
     citing = [at for at, line in enumerate(lines) if line.cited and not line.result.is_own]
     marked = [at for at, line in enumerate(lines) if line.result.is_own]
@@ -129,12 +112,10 @@ def _in_a_table(table: RowsOfTable, known: Known) -> Iterator[tuple[str, Feature
         if score.value.number is not None:
             columns[score.metric].append(score.value.number)
     ends = {metric: (min(values), max(values)) for metric, values in columns.items()}
-    is_ours_by_caption = not _AUTHORS.isdisjoint(_WORD.findall((grid.caption or "").casefold()))
     families = Counter(parse(line.result.method).family for line in lines)
     for at, line in enumerate(lines):
         row, count = line.result, len(line.result.scores) or 1
         extremes = sum(s.value.number in ends.get(s.metric, ()) for s in row.scores)
-        around = (*(value for _, value in row.settings), *(s.metric for s in row.scores[:1]))
         yield (
             row.method,
             {
@@ -154,8 +135,6 @@ def _in_a_table(table: RowsOfTable, known: Known) -> Iterator[tuple[str, Feature
                 "families in its table": len(families),
                 "rows of its family": families[parse(row.method).family],
                 "it is in an ablation": row.is_ablation,
-                "its header or settings name the paper's method": any(map(known.is_ours, around)),
-                "its caption speaks of its own": is_ours_by_caption,
                 "called a baseline": bool(_BASELINE.search(f"{row.method} {line.section or ''}")),
             },
         )
@@ -173,17 +152,6 @@ def _of_the_name(name: str, families: Collection[str], keys: Collection[str]) ->
         "parts of its name": len(parsed.parts),
         "words of its name": len(parsed.words),
         "in lower case": name.islower(),
-        "it has no name": name == UNNAMED or not name[:1].isalnum(),
-    }
-
-
-def _beside_its_own_names(name: str, known: Known) -> dict[str, float]:
-    """ "ParaEgretNet" and "EgretNetB" hold "EgretNet", and "EgretTCN" only resembles it."""
-    key, own = spelling(name), [key for key in known.own if len(key) > 2]
-    shared = (end for other in own for end in range(len(other) + 1) if key.startswith(other[:end]))
-    return {
-        "it holds the name that the paper introduces": any(other in key for other in own),
-        "it resembles the name that the paper introduces": max(shared, default=0),
     }
 
 
@@ -209,22 +177,14 @@ class _WordsInText:
         self.uses: Counter[str] = Counter()
         self.uncited_uses: Counter[str] = Counter()
         self.claims: Counter[str] = Counter()
-        self.with_the_authors: Counter[str] = Counter()
-        self.in_related_work: Counter[str] = Counter()
-        self.praised: Counter[str] = Counter()
-        self.beaten: Counter[str] = Counter()
         # By the last word before a citation, and by the last two.
         self.citations: Counter[tuple[str, ...]] = Counter()
         wanted = {word for name in names for word in _telling_words(name)}
         for sentence in article.sentences:
             found = _WORD.findall(sentence.text.casefold())
-            self.uses.update(used := wanted.intersection(found))
-            if used and not sentence.citations:
-                self.uncited_uses.update(used)
-            if used and not _AUTHORS.isdisjoint(found):
-                self.with_the_authors.update(used)
-            if used and _RELATED.search(sentence.heading):
-                self.in_related_work.update(used)
+            self.uses.update(wanted.intersection(found))
+            if not sentence.citations:
+                self.uncited_uses.update(wanted.intersection(found))
             if _CONCLUSION.search(sentence.heading):
                 self.in_conclusion.update(found)
             for at, word in enumerate(found):
@@ -232,10 +192,6 @@ class _WordsInText:
                     self.citations.update({tuple(found[max(0, at - n) : at]) for n in (1, 2)})
                 elif word in _CLAIMING:
                     self.claims.update(found[at + 1 : at + 4])
-                if used and word in _PRAISING:
-                    self.praised.update(found[max(0, at - 3) : at])
-                if used and word in _COMPARING:
-                    self.beaten.update(found[at + 1 : at + 4])
 
     def about(self, name: str) -> dict[str, float]:
         every = _telling_words(name) or [name.casefold() or "?"]
@@ -246,14 +202,7 @@ class _WordsInText:
         def share_in(place: Collection[str]) -> float:
             return fmean(word in place for word in new) if new else 0
 
-        def share_of_uses(counts: Counter[str]) -> float:
-            return fmean(counts[word] / (self.uses[word] or 1) for word in new or every)
-
         return {
-            'its sentences say "we" or "our"': share_of_uses(self.with_the_authors),
-            "spoken of under related work": share_of_uses(self.in_related_work),
-            "the text says that it does well": share_of_uses(self.praised),
-            "it is compared against": share_of_uses(self.beaten),
             "the title has its words": share_in(self.in_title),
             "the abstract has its words": share_in(self.in_abstract),
             "the conclusion has its words": share_in(self.in_conclusion),
