@@ -25,7 +25,7 @@ FIRST, VALIDATION = "1901", "2106"
 # Bold and citations are not among the facts that `corpus` keeps, so a sample is read again.
 EARLIER_PAPERS, LATER_PAPERS = 700, 300
 # What crediting another's row costs, where crediting the paper's own gains 1.
-COST = 1.5
+COST = 2.5
 # Why a name is taken to be another paper's, with how far that is trusted.
 CITED, REPEATED, ESTABLISHED, UNRELATED = "cited", "repeated", "established", "unrelated"
 _WEIGHTS = {CITED: 1, REPEATED: 1, ESTABLISHED: 1, UNRELATED: 0.4, "": 1}
