@@ -145,9 +145,9 @@ class Tools:
             (draft := Path(folder, "draft.tex")).write_text(cited + text, "utf-8", "replace")
             rows = self._kg.check(draft)
         rows.notes[:] = [in_words(note).replace(f"{folder}/", "") for note in rows.notes]
-        rows.sort(key=lambda row: (row["verdict"] != "differs", row["citation"] != "other"))
+        rows.sort(key=lambda row: (row["level"] != "error", not row["finding"]))
         columns = "line page method metric value_text verdict recorded recorded_in reason unchecked"
-        return bounded(rows, f"{columns} citation origin_paper rank", limit)
+        return bounded(rows, f"{columns} citation origin_paper rank finding level message", limit)
 
     def review(
         self,

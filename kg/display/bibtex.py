@@ -19,8 +19,6 @@ _PROCEEDINGS = re.compile(
 _PLAIN_LETTERS = str.maketrans(
     {"Đ": "D", "đ": "d", "Ð": "D", "ð": "d", "Þ": "Th", "þ": "th", "Ŋ": "N", "ŋ": "n"}
 )
-# An ogonek is set as a cedilla.
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0306\u0323\u0326\u0328", "`'^~udcc", strict=True))
 _VENUE_FIELDS = {"article": "journal", "inproceedings": "booktitle"}
 
 
@@ -30,22 +28,15 @@ def _text(value: str | None) -> str:
 
 
 def _sign(sign: str) -> str:
-    """A letter that LaTeX's default fonts lack becomes the nearest one that they have.
+    """A letter that LaTeX's default fonts lack loses its accent.
 
-    >>> print(*map(_sign, "éęỳĐ"))
-    {\\'e} {\\c{e}} {\\`{y}} D
+    >>> "".join(map(_sign, "ęỳĐ深"))
+    'eyD?'
     """
     if (written := as_latex(sign)) != "?":
         return written
-    letter, *accents = unicodedata.normalize("NFKD", sign.translate(_PLAIN_LETTERS))
-    command = next(filter(None, map(_ACCENTS.get, accents)), None)
-    if not letter.isascii():
-        return "?"
-    return (
-        f"{{\\{command}{{{letter}}}}}"
-        if command
-        else as_latex(letter + "".join(filter(str.isascii, accents)))
-    )
+    parts = unicodedata.normalize("NFKD", sign.translate(_PLAIN_LETTERS))
+    return as_latex("".join(filter(str.isascii, parts))) or "?"
 
 
 def _name(name: str) -> str | None:

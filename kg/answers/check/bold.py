@@ -35,7 +35,11 @@ def check_bold(rows: Sequence[DraftRow], caption: str) -> None:
     ranked = [order for order in ranked if any(cell.score.is_bold for cell in order)]
     wrong = [(order[0], bold) for order in ranked if (bold := _beaten(order))]
     right = [order for order in ranked if not _beaten(order)]
+    marked = [cells for cells in columns.values() if any(cell.score.is_bold for cell in cells)]
     if len(wrong) > max(len(right), 1):
+        return
+    # Among columns of no known direction, a name such as "R2" may well mean something else.
+    if not right and len(marked) > len(ranked) + 1:
         return
     for best, bold in wrong:
         if best.is_a_slip or bold.is_a_slip or not _are_rivals(best, bold, rows):

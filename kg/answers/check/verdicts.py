@@ -190,7 +190,7 @@ class Baselines:
 
     def _doubt_of_a_lone_number(self, cell: Cell, slip: Slip) -> str | None:
         """Where a row's other numbers do not show that it was copied, its column must."""
-        row, right = cell.row, slip.right
+        row, right, recorded_name = cell.row, slip.right, slip.right.match.source.name
         same = (other for peer in self.rows for other in peer.cells if other.column == cell.column)
         column = self._tally(same, cell)
         if column.off + column.near * _is_near(cell, slip) > max(column.agree, right.in_row):
@@ -202,6 +202,8 @@ class Baselines:
             return "the table is an ablation"
         if right.in_row:
             return None
+        if right.match.is_second_best and not (right.in_column or row.name.could_be(recorded_name)):
+            return f"the record is of {right.record['method']}"
         if _is_near(cell, slip) and not column.agree:
             if right.match.source.name.remarks - row.name.remarks:
                 return f"the record is of {right.record['method']}"
@@ -279,6 +281,8 @@ def _may_bear_out(cell: Cell, having: Counterpart) -> bool:
 
 def _holds_against(having: Counterpart, expected: Counterpart) -> bool:
     """Among a paper's many numbers, any is somewhere. It must stand about as well as the other."""
+    if having.match is expected.match and having.in_column > expected.in_column:
+        return True
     if having.columns.differ:
         return False
     if having.match is expected.match:
