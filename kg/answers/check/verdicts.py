@@ -9,7 +9,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from kg.answers import settings
-from kg.answers.check.alignment import Alignment, Counterpart, has_number
+from kg.answers.check.alignment import Alignment, Counterpart, has_number, is_complement
 from kg.answers.check.cells import TELLING_DIGITS, Cell, DraftRow, Finding
 from kg.answers.check.records import Records
 from kg.answers.check.slips import (
@@ -86,7 +86,7 @@ class Baselines:
                 cell.answer |= {"verdict": "differs", "reason": slip.reason}
                 cell.answer |= recorded([slip.right.record])
                 message = f"{cell.in_words}, but {quoted(slip.right.record)}: {slip.reason}."
-                cell.report(Finding("differs", message))
+                cell.report(Finding("differs", message, self._is_sure(cell, slip)))
             elif agreeing:
                 cell.answer |= {"verdict": "agrees"} | recorded(c.record for c in agreeing)
             else:
@@ -164,6 +164,17 @@ class Baselines:
             near += bool(slip and _is_near(cell, slip) and not agreeing)
             off += bool(expected and expected[0].column_fit > 1 and not slip and not agreeing)
         return Tally(agree, near, off)
+
+    def _is_sure(self, cell: Cell, slip: Slip) -> bool:
+        """Where other baselines are off too, the table may have other runs or metrics."""
+        right, table = slip.right, self._tally(self.compared, cell)
+        if right.match.likeness < Likeness.SAYS_MORE and right.in_row < 2:
+            return False
+        if not (cell.is_telling or right.in_row):
+            return False
+        if _is_near(cell, slip) or is_complement(cell, right.record):
+            return table.near + table.off == 0
+        return slip.is_typed or table.near + table.off < 2
 
     def _excuse(self, cell: Cell, slip: Slip | None) -> str | None:
         """Why a mismatch may be honest."""
