@@ -161,7 +161,7 @@ def planted(graph, paper, draft, baselines):
 def readings():
     """Whether each sure finding on the unchanged papers is real. Model-labelled."""
     rows = (line.split("\t") for line in READINGS.read_text().splitlines() if line[0] != "#")
-    return {(paper, place, value): real == "yes" for paper, place, value, real, *_ in rows}
+    return {(paper, place): real == "yes" for paper, place, real, _ in rows}
 
 
 def drafts():
@@ -180,7 +180,7 @@ def drafts():
             for row in check(graph._snapshot(), [draft], None):
                 if row["level"] == "error":
                     place = f"{Path(row['source']).name}:{row['line'] or row['page']}"
-                    real[read.get((folder.name, place, f"{row['value']:g}"))] += 1
+                    real[read.get((folder.name, place))] += 1
     for work, counts in sorted(caught.items()):
         yield share(work, counts[True], counts.total(), 0.8 if "part" in work else None)
     work = f"Sure findings in the unchanged papers that are real ({real[None]} are unread)"

@@ -68,4 +68,8 @@ def _report(average: Cell, cells: Sequence[Cell]) -> None:
     )
     # Some cut digits off, and a source may have averaged other tasks.
     is_sure = _excess(average, cells) > _step(average) / 2 and average.answer["verdict"] != "agrees"
+    # A cell with two numbers, such as "F1/EM", may have been averaged first.
+    is_sure = is_sure and len({(c.score.place, c.column.partition(" (")[0]) for c in cells}) == len(
+        cells
+    )
     average.report(Finding("average", message, is_sure))

@@ -50,7 +50,12 @@ def check_bold(rows: Sequence[DraftRow], caption: str) -> None:
         if has_groups or (right and not contests):
             continue
         may_be_a_default = bold.row.result.is_ablation and not (means_best or right)
-        is_sure = not may_be_a_default and not _GREYED.search(caption)
+        # Bold on the very worst more often shows that the direction was misread.
+        values = [cell.value for cell in columns[bold.column]]
+        is_worst = len(values) > 2 and bold.value in (min(values), max(values))
+        is_named = direction_of(bold.column) and len(marked) == len(ranked)
+        may_be_reversed = is_worst and not (means_best or is_named)
+        is_sure = not may_be_a_default and not may_be_reversed and not _GREYED.search(caption)
         message = f"{bold.in_words} in bold, but {best.row.result.method} has {best.text}."
         bold.report(Finding("bold", message, is_sure))
 

@@ -57,7 +57,11 @@ def check_citation(
         cited = " and ".join(_paper_name(paper.iri, paper.title) for paper in citation.papers)
         origin = _paper_name(verdict["origin_paper"], verdict["origin_paper_title"])
         message = f"{result.method} cites {cited}, but it comes from {origin}."
-        is_sure = is_silent or verdict["origin_paper"] in has_its_numbers
+        own = (
+            record for record in vouching if record["reporting_paper"] == verdict["origin_paper"]
+        )
+        numbers = {cell.value for cell in row.cells if not cell.is_cost}
+        is_sure = is_silent or len({record["value"] for record in own}) >= max(1, len(numbers))
         row.cells[0].report(Finding("citation", message, is_sure))
 
 
