@@ -31,9 +31,9 @@ COSTS = {
     "propose": 0.1,
     "dataset": 1,
     "metric": 0.8,
-    "subset": 1,
-    "protocol": 1.2,
-    "split": 2.5,
+    "subset": 0.8,
+    "protocol": 1,
+    "split": 2,
     "join": 2,
 }
 STEPS = ("label", "propose", "mine", "ask", "choose", "join", "own", "finish")
@@ -153,12 +153,17 @@ class Training:
                 for row in csv.DictReader(file, delimiter="\t")
                 if row["arxiv"] in self.periods[VALIDATION]
             ]
-        figures, misses = runpy.run_path(str(SHARED / "rebuild"))["score"](labels, rows)
+        score = runpy.run_path(str(SHARED / "rebuild"))["score"]
+        figures, misses = score(labels, rows)
         self._keep("misses", misses)
         # These rows have no origins.
         del figures["credited to its paper"]
         for name, (share, count) in figures.items():
             print(f"From {VALIDATION} on: {share:6.1%} of {count:5} {name}")
+        perfect = steps.chosen_perfectly(later, self._kept("questions"), labelled, measures)
+        (rows,) = in_processes([(self.work / "data/validation", steps.ranked_rows, perfect)])
+        share, _ = score(labels, rows)[0]["ranked with its peers"]
+        print(f"A perfect choice among the candidates would rank {share:.1%} with their peers.")
 
     def own(self):
         own_rows.train(self.papers, self.labels, self.files, DATA / "models/own.json")

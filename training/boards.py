@@ -22,6 +22,7 @@ from kg.lexicon.directions import is_metric
 from kg.lexicon.headings import opening_of, read
 from kg.lexicon.methods import is_coinage
 from kg.lexicon.phrases import phrase_key, stems_in, text_of
+from training.labels import reworded
 
 _TRANSFER = re.compile(r"(?i)(.+?)(?:[ -]to[ -]| ?(?:->|→) ?)(.+)")
 _ASIDE = re.compile(r" ?\(| - |, |: ")
@@ -39,9 +40,9 @@ def measures_of(labelled, texts):
     on_board = defaultdict(list)
     for found in labelled:
         on_board[found.label.board].append(found)
-    parents = _parents(labelled, texts)
+    parents = _parents([found._replace(label=reworded(found.label)) for found in labelled], texts)
     measures = {
-        board: measure_named(found[0].label, found[0].column, parents)
+        board: measure_named(reworded(found[0].label), found[0].column, parents)
         for board, found in sorted(on_board.items())
     }
     for step in (_with_splits, _other_tasks_apart, _merged, _without_idle_subsets):
@@ -116,7 +117,7 @@ def _dataset_in(name, task, parents):
         return parent, subset, terms, ""
     source = ""
     if transfer := _transfer(name):
-        source, name = f"from {transfer[1]}", transfer[2]
+        source, name = f"from {named_by(transfer[1], _datasets())[0]}", transfer[2]
     reading = read(name)
     in_the_head = len(read(_ASIDE.split(name)[0]).words)
     for found in reading.of("dataset"):

@@ -2,21 +2,16 @@
 
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
-from pathlib import Path
 
 import msgspec
-from xxhash import xxh3_64_hexdigest
 
-import kg
 from kg import readers
 from kg.errors import InputError
 from kg.mapping.facts import Listing, PaperText
 from kg.mapping.statements import content_hash, mapped
 from kg.readers import files
 from kg.records import TableOptions
-from kg.store.recipe import bare
-
-_READERS = ("document", "formats", "tables", "readers/article")
+from kg.store.recipe import readers_digest
 
 
 class Paper(msgspec.Struct, array_like=True):
@@ -33,10 +28,10 @@ def read_papers(folders, wanted, work, keep_stale=False):
     """The file that holds each wanted paper, by its arXiv ID. Only new ones are read."""
     kept, stamp = work / "papers", work / "papers.readers"
     kept.mkdir(exist_ok=True)
-    if not keep_stale and (not stamp.exists() or stamp.read_text() != _readers()):
+    if not keep_stale and (not stamp.exists() or stamp.read_text() != readers_digest()):
         for path in kept.iterdir():
             path.unlink()
-        stamp.write_text(_readers())
+        stamp.write_text(readers_digest())
     given = {
         path.name.split("v")[0]: path for folder in folders for path in sorted(folder.iterdir())
     }
@@ -59,12 +54,6 @@ def read_papers(folders, wanted, work, keep_stale=False):
         for path in sorted(kept.iterdir())
         if path.name in wanted and path.stat().st_size
     }
-
-
-def _readers():
-    package = Path(kg.__file__).parent
-    code = (path for part in _READERS for path in sorted((package / part).rglob("*.py")))
-    return xxh3_64_hexdigest(b"".join(bare(path.read_bytes()) for path in code))
 
 
 def _read(path, target):

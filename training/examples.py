@@ -22,6 +22,7 @@ from kg.derive.measures.table_words import TableWords
 from kg.lexicon.aliases import alias_key
 from kg.lexicon.headings import read
 from kg.lexicon.phrases import phrase_key
+from kg.records import Kind
 
 # A paper with fifty games counts as much as one with this many columns.
 _COLUMNS_OF_A_PAPER = 6
@@ -37,6 +38,7 @@ class Question(NamedTuple):
     candidates: dict
     right: frozenset
     about: str = ""
+    column: str = ""
 
 
 def of_names(paper, datasets):
@@ -62,7 +64,12 @@ def of_columns(facts, labelled, measures, spellings):
         about = f"{right[0]} [{column.heading}] {column.qualifiers} «{table.caption[:150]}»"
         asked = list(_questions(ColumnEvidence(column, table), right, spellings))
         for part, candidates, answers in asked:
-            yield Question(part, label.arxiv, weight, candidates, frozenset(answers), about)
+            yield Question(
+                part, label.arxiv, weight, candidates, frozenset(answers), about, column.id
+            )
+        if column.place.of > 2 and not column.has_a_twin:
+            for candidates, answers in _without_its_metric(column, table, right):
+                yield Question("metric", label.arxiv, weight / 2, candidates, answers)
         if at < _COLUMNS_OF_A_PAPER:
             others = [
                 other
@@ -98,7 +105,8 @@ def _questions(found, right, spellings):
     yield "metric", metrics, named
     metric, subset = named[0] if named else right[0].metric, right[0].subset
     subsets = subset_part.candidates(found, dataset, metric)
-    if listed := found.words.catalogued_subset(dataset):
+    listed = found.words.catalogued_subset(dataset)
+    if listed and not any(name.startswith(f"{listed[0]} ") for name in subsets):
         yield "subset", {NONE: subsets[NONE]}, [NONE] * any(m.subset == listed[0] for m in right)
     else:
         wanted = [telling_stems(measure.subset) for measure in right]
@@ -114,6 +122,18 @@ def _questions(found, right, spellings):
             splits,
             [split_key(m.split, found.catalogued(dataset)) or NONE for m in right],
         )
+
+
+def _without_its_metric(column, table, right):
+    """Few headers are lost, so what place and values say of a metric is learned by hiding some."""
+    if not column.header or column.header[-1].kind is not Kind.METRIC:
+        return
+    hidden = ColumnEvidence(replace(column, header=column.header[:-1], has_a_twin=True), table)
+    found, keys = metric_part.candidates(hidden, right[0].parent), {m.metric_key for m in right}
+    for features in found.values():
+        features["another column's"] = False
+    if named := [name for name in found if alias_key("metric", name) in keys]:
+        yield found, frozenset(named)
 
 
 def _is_much_like(name, other):

@@ -31,7 +31,8 @@ _ABOUT_THE_MOST = 0.99
 # More of such evidence never makes a candidate less likely, whatever noisy labels suggest.
 _FOR = {
     *mentions.PLACES,
-    *(likeness.NUMBERS, likeness.RANGE, likeness.TOPIC, likeness.USUAL),
+    *(likeness.NUMBERS, likeness.RANGE, likeness.TOPIC, likeness.USUAL, likeness.PLACE),
+    *(likeness.MODELS, likeness.NEAR_NUMBERS, likeness.PROPORTION),
     *(choice.IN_HEADER, choice.IN_CAPTION, choice.CATALOGUE),
     *(
         "the middle of its values",

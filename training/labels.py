@@ -1,7 +1,10 @@
 """The labels, each with the column of its paper that holds its number."""
 
 import csv
+import re
 from collections import defaultdict
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from kg.derive import benchmarks, roles
@@ -43,6 +46,24 @@ class Labelled(NamedTuple):
 def _rows(path, **dialect):
     with path.open(newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file, delimiter="\t", **dialect))
+
+
+@cache
+def _rewordings():
+    return _rows(Path(__file__).with_name("rewordings.tsv"), quoting=csv.QUOTE_NONE)
+
+
+@cache
+def _in_plain_words(board):
+    for row in _rewordings():
+        board = re.sub(row["typed"], row["meant"] or "", board, flags=re.IGNORECASE)
+    return [" ".join(name.split()) for name in board.split("¦")]
+
+
+def reworded(label):
+    """With its board named as the field would. The patterns see "task¦dataset¦metric"."""
+    task, dataset, metric = _in_plain_words("¦".join(label.board))
+    return label._replace(task=task, dataset=dataset, metric=metric)
 
 
 def read_labels(people, model_labelled):

@@ -19,7 +19,7 @@ CREDIT = (
     "# Mined by `make train` from results that Papers with Code's contributors entered"
     " (CC BY-SA 4.0). See ../README.md.\n"
 )
-_MOST_NUMBERS = 120
+_MOST_NUMBERS = 160
 _MOST_WORDS = 24
 
 
@@ -57,6 +57,8 @@ def _measures(labelled, measures):
         "tasks",
         "header words",
         "usual terms",
+        "places",
+        "proportion",
         "boards",
         "numbers",
     ]
@@ -67,6 +69,8 @@ def _measures(labelled, measures):
         columns = list({found.column.id: found for found in every}.values())
         altered = Counter(name for found in columns for name in terms_near(found, "altered"))
         usual = {name for name, count in altered.items() if 3 * count >= len(columns)}
+        places = Counter((found.column.place.at, found.column.place.of) for found in columns)
+        proportions = [f.column.place.proportion for f in columns if f.column.place.proportion]
         yield [
             measure.dataset,
             measure.metric,
@@ -79,6 +83,8 @@ def _measures(labelled, measures):
                 _commonest(Counter(w for f in columns for w in _left_over(f, measure)), _MOST_WORDS)
             ),
             "; ".join(sorted(usual | {*read(measure.subset, False).names("altered")})),
+            " ".join(f"{at}/{of}:{count}" for (at, of), count in sorted(places.items()) if of > 1),
+            f"{median(proportions):.3g}" if proportions else "",
             " || ".join(sorted({board_key(*found.label.board) for found in every})),
             " ".join(
                 _commonest(Counter(n for f in columns for n in f.column.numbers), _MOST_NUMBERS)

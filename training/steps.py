@@ -8,7 +8,7 @@ from kg.derive.measures import choosing, joins, paper_words, peers, resolution
 from kg.derive.measures.board_names import usual_split
 from kg.derive.measures.columns import in_usual_words
 from kg.derive.measures.known import Datasets
-from kg.derive.measures.measure import Ranked
+from kg.derive.measures.measure import Measured, Ranked
 from kg.lexicon import catalogue
 from kg.lexicon.phrases import phrase_key
 from training import boards, corpus, examples, mining
@@ -104,6 +104,22 @@ def pair_questions(chosen, labelled, measures):
     return list(
         examples.of_pairs([(m, right[m.column.id]) for m, _ in chosen if right[m.column.id]])
     )
+
+
+def chosen_perfectly(chosen, questions, labelled, measures):
+    """Each labelled column has its label's measure, if the candidates hold every part of that."""
+    right = {found.column.id: measures[found.label] for found in labelled}
+    for part in ("dataset", "metric", "subset", "split"):
+        for question in questions[part]:
+            if question.right.isdisjoint(question.candidates):
+                right.pop(question.column, None)
+
+    def perfect(measured):
+        if not (measure := right.get(measured.column.id)):
+            return measured
+        return Measured(measured.column, measure, "", True, 2, is_known=True)
+
+    return [(perfect(measured), values) for measured, values in chosen]
 
 
 def ranked_rows(chosen):

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from kg.lexicon import table
-from kg.lexicon.phrases import Phrases, phrase_key, words_in
+from kg.lexicon.phrases import Phrases, phrase_key
 from kg.vocab import Direction
 
 _DIRECTIONS: dict[str, Direction] = {"higher": "higher", "lower": "lower"}
@@ -58,12 +58,14 @@ class Task(NamedTuple):
     """The protocol, and the form of average precision, that a board of this task implies.
 
     The board of a task that `is_slice` holds only some kinds of method, and others do not join it.
+    `metrics` has the names that mean another metric on this task, each with that one.
     """
 
     name: str
     protocol: str | None = None
     form: str | None = None
     is_slice: bool = False
+    metrics: tuple[tuple[str, str], ...] = ()
 
 
 class Term(NamedTuple):
@@ -107,6 +109,16 @@ def datasets() -> dict[str, Dataset]:
 
 
 @cache
+def editions_of(name: str, task: str) -> tuple[str, ...]:
+    """
+    >>> editions_of("COCO", "Image Captioning")
+    ('COCO Captions',)
+    """
+    of_task = (dataset.name for dataset in datasets().values() if dataset.task == task)
+    return tuple(other for other in of_task if other.startswith(f"{name} "))
+
+
+@cache
 def metrics() -> dict[str, KnownMetric]:
     return {
         row["name"]: KnownMetric(
@@ -130,16 +142,14 @@ def metric_named(name: str) -> KnownMetric | None:
     return general and general._replace(name=name, aliases=())
 
 
-@cache
 def metric_on(name: str, task: str | None) -> str:
-    """ "R-1" is read as ROUGE-1, but on another task it may be that task's rank-1."""
-    shorts = next((row["short"] for row in table("metrics.tsv") if row["name"] == name), None)
-    for short in listed(shorts):
-        for match in terms().starting_at(words_in(short), 0):
-            other = metrics().get(match.meaning.name)
-            if other and task and other.task == task:
-                return other.name.replace("#", match.number)
-    return name
+    """What a task's papers mean by a metric's name.
+
+    >>> metric_on("recall@5", "Person Re-Identification"), metric_on("recall@5", "Image Retrieval")
+    ('rank-5', 'recall@5')
+    """
+    meant, general = dict(task_named(task or "").metrics), name.rstrip("0123456789")
+    return meant.get(name) or meant.get(f"{general}#", name).replace("#", name[len(general) :])
 
 
 def terms_of_dataset(dataset: Dataset) -> Iterator[tuple[str, Term]]:
@@ -156,7 +166,8 @@ def _terms() -> Iterator[tuple[str, Term]]:
         # A star marks subsets that are known without their dataset's name, as games are.
         for names in dataset.subsets if (row["subsets"] or "").startswith("*") else ():
             for name in names:
-                yield name, Term("dataset", dataset.name, names[0], True, name)
+                is_short = dataset.name not in name
+                yield name, Term("dataset", dataset.name, names[0], is_short, name)
     for row in table("metrics.tsv"):
         for name in (row["name"], *listed(row["aliases"])):
             yield name, Term("metric", row["name"], spelled=name)
@@ -209,7 +220,11 @@ def condition_named(name: str) -> str | None:
 def _tasks() -> dict[str, Task]:
     return {
         phrase_key(name): Task(
-            row["name"], row["protocol"] or None, row["form"] or None, bool(row["slice"])
+            row["name"],
+            row["protocol"] or None,
+            row["form"] or None,
+            bool(row["slice"]),
+            tuple(pair.partition("=")[::2] for pair in listed(row["metrics"])),
         )
         for row in table("tasks.tsv")
         for name in (row["name"], *listed(row["aliases"]))

@@ -120,7 +120,8 @@ def counts_parameters(metric: str) -> bool:
 def is_cost(metric: str) -> bool:
     """Whether it measures a model's size or speed, and not how well it does."""
     key = _plain(metric)
-    is_rate = re.search(r"/ ?s(?:ec)?\b|mult.adds", key)
+    # "Images / s" is a speed, but "BLEU / S" is of seen data.
+    is_rate = re.search(r"/ ?s\b|(?i:/s\b|/ ?sec\b|mult.adds)", metric)
     has_word = _has_a_word_of_cost(key) and not _names_a_dataset_with_one(metric)
     return counts_parameters(metric) or has_word or bool(is_rate)
 

@@ -114,7 +114,8 @@ def _stands_alone(mention: Named, text: Sequence[Word], covered: set[int]) -> bo
         if not is_version and not _is_filler(after):
             return False
     before = mention.start - 1
-    return before < 0 or before in covered or not text[mention.start].is_attached
+    is_apart = before < 0 or before in covered or text[before].key == "#"
+    return is_apart or not text[mention.start].is_attached
 
 
 @lru_cache(maxsize=16384)

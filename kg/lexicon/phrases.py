@@ -32,6 +32,8 @@ _LANGUAGE_PAIR = re.compile(
 )
 # Average precision over these thresholds is the plain one.
 _EVERY_THRESHOLD = re.compile(r"@? ?\[?(?:0?\.50?|\b50) ?[,:–-] ?(?:0?\.05:)?(?:0?\.)?95\]?")
+# An image size that has lost its sign.
+_SQUARE = re.compile(r"\b(32|64|128|256|512|1024)\1\b")
 LANGUAGE_PAIRS = frozenset(a + b for a in _LANGUAGES.values() for b in _LANGUAGES.values())
 
 
@@ -78,6 +80,7 @@ def words_in(text: str) -> tuple[Word, ...]:
         text = _COUNTED.sub(lambda count: str(_NUMBERS.index(count[1].lower())), text)
     text = _LANGUAGE_PAIR.sub(_direction, text.replace("'", "").replace("’", ""))
     text = _EVERY_THRESHOLD.sub(" ", text) if "95" in text else text
+    text = _SQUARE.sub(r"\1x\1", text)
     words: list[Word] = []
     end = 0
     for found in _WORD.finditer(text):
@@ -89,7 +92,7 @@ def words_in(text: str) -> tuple[Word, ...]:
             if words and not gap and words[-1].key == "v":
                 version = words.pop()
                 written, gap = version.text + written, version.gap
-            elif words and not gap and words[-1].text.endswith("v"):
+            elif words and not gap and words[-1].key.endswith("v"):
                 words[-1] = words[-1]._replace(key=words[-1].key[:-1])
         words.append(Word(key, written, gap if words else " "))
     return tuple(words)

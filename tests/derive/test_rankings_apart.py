@@ -31,8 +31,13 @@ def are_peers(build):
         (("Results on the MarshQA test set.", "F1", 71.5), ("F1 on MarshQA.", "Score", 72.5)),
         (("Results on Flickr30K.", "Image Retrieval / R@1", 61.5), ("Text-to-image retrieval on Flickr30K.", "R@1", 62.5)),
         (("Unconditional CIFAR-10.", "FID", 2.51), ("Image generation.", "CIFAR-10 FID", 3.17)),
+        (("Denoising.", r"Set12 / $\sigma$=25", 30.4), ("Denoising with noise level 25.", "Set12", 30.9)),
+        (("Re-identification.", "MSMT17 / Rank-5", 88.5), ("Results on MSMT17.", "top-5", 89.5)),
+        (("Results on COCO.", "CIDEr", 120.5), ("Results on COCO Captions.", "CIDEr", 130.5)),
+        (("Results.", "ScanNetV2 / mIoU", 70.5), ("Results.", "ScanNet v2 / mIoU", 72.5)),
     ],
-    ids=["a dataset that no catalogue has", "the usual split and none", "retrieval", "FID"],
+    ids=["a dataset that no catalogue has", "the usual split and none", "retrieval", "FID",
+         "a noise level", "a task's name for a metric", "the edition for a metric", "a capital V"],
 )  # fmt: skip
 def test_one_measure_in_other_words_is_one_ranking(are_peers, first, second):
     assert are_peers(first, second)
@@ -52,8 +57,12 @@ def test_one_measure_in_other_words_is_one_ranking(are_peers, first, second):
         (("Parsing on GENIA.", "UAS", 91.5), ("Parsing on GENIA.", "LAS", 90.5)),
         (("Results.", "SemanticKITTI / mIoU", 61.5), ("Results.", "SemanticPOND / mIoU", 55.5)),
         (("Accuracy.", "SVHN", 98.1), ("Zero-shot accuracy.", "SVHN", 51.3)),
+        (("Denoising.", "Set12 / 25", 30.4), ("Denoising.", "Set12 / 50", 27.2)),
+        (("Results on Cityscapes val.", "mIoU", 71.5), (r"Results on GTA5$\rightarrow$Cityscapes.", "mIoU", 57.5)),
+        (("Generation on ImageNet.", "FID", 4.59), ("Generation on ImageNet.", "FID", 2.07)),
     ],
-    ids=["SQuAD", "a test server", "VOC", "few-shot", "video", "D4RL", "FID", "transfer", "GENIA", "one stem", "SVHN"],
+    ids=["SQuAD", "a test server", "VOC", "few-shot", "video", "D4RL", "FID", "transfer", "GENIA", "one stem", "SVHN",
+         "noise levels", "adaptation", "unstated image sizes"],
 )  # fmt: skip
 def test_what_papers_say_is_different_stays_apart(are_peers, first, second):
     assert not are_peers(first, second)
@@ -75,6 +84,20 @@ def test_a_number_of_another_kind_leads_nothing(build, plain, odd):
     kg = build(printed(1, *plain) | printed(2, *odd))
     rankings = dict(pick(kg.query("results"), "value ranking"))
     assert rankings.get(odd[-1]) != rankings[plain[-1]]
+
+
+def test_a_number_alone_in_a_row_is_the_protocol_that_its_task_gives_it(build):
+    rows = [f"{name} & {horizon} & {value}" for name, horizon, value in (
+        ("Egret", 96, 0.386), ("Egret", 336, 0.481), ("Heron", 96, 0.449), ("Heron", 336, 0.521),
+    )]  # fmt: skip
+    body = table("Forecasting on ETTh1.", "Method & T & MSE", *rows)
+    results = build({"2001.00001.tex": paper(body, "Wading", ABSTRACT)}).query("results")
+    assert sorted(pick(results, "value protocol")) == [
+        (0.386, "96-step-horizon"),
+        (0.449, "96-step-horizon"),
+        (0.481, "336-step-horizon"),
+        (0.521, "336-step-horizon"),
+    ]
 
 
 def test_a_percentage_among_a_columns_fractions_is_not_ranked(build):

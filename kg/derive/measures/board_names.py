@@ -29,8 +29,10 @@ def implied_by(task: str) -> Mentions:
     known, implied = catalogue.task_named(task), Mentions()
     terms = [term for term in catalogue.terms().of(known.protocol or "") if term.kind == "protocol"]
     implied.add(terms or [found.term for found in read(task, False).of("protocol")], mentions.TASK)
-    if known.form:
-        implied.note("form", known.form, mentions.TASK)
+    if form := next(
+        (named.form for named in (known, *catalogue.tasks_in(task)) if named.form), None
+    ):
+        implied.note("form", form, mentions.TASK)
     return implied
 
 

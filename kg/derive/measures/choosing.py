@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from kg.derive.measures import peers
 from kg.derive.measures.likeness import closeness, papers_of
 from kg.derive.measures.measure import OFF_SCALE, PLAIN, Measure, Measured, ScoreColumn, Span
-from kg.derive.measures.mentions import CAPTION, NEAR
+from kg.derive.measures.mentions import CAPTION, NEAR, TITLE
 from kg.derive.measures.metric_names import could_be, may_be_a_fraction
 from kg.derive.measures.parts import dataset, metric, protocol, split, subset
 from kg.derive.measures.parts.choice import NONE, Choice
@@ -32,23 +34,43 @@ def first_choices(columns: Sequence[ScoreColumn], facts: Facts) -> Iterator[Meas
     if not (columns := [column for column in columns if not is_stated(column)]):
         return
     table = TableWords(columns[:_MOST_COLUMNS], facts)
-    yield from (_measured(ColumnEvidence(column, table)) for column in table.columns)
+    twins: dict[object, list[ColumnEvidence]] = defaultdict(list)
+    for column in table.columns:
+        twins[column.header, column.rows].append(ColumnEvidence(column, table))
+    for same in twins.values():
+        yield from _each_its_own(same)
     for column in columns[_MOST_COLUMNS:]:
         yield Measured(column, Measure(), f"Its table has over {_MOST_COLUMNS} columns.", False)
 
 
-def _measured(evidence: ColumnEvidence) -> Measured:
-    chosen = {"dataset": dataset.choose(evidence)}
+def _each_its_own(twins: Sequence[ColumnEvidence]) -> Iterator[Measured]:
+    """Columns under one header differ somehow. The surest chooses first, and the rest go on."""
+    chosen = [(_measured(evidence), evidence) for evidence in twins]
+    taken: list[Measure] = []
+    for measured, evidence in sorted(chosen, key=lambda pair: -pair[0].confidence):
+        if measured.measure in taken and not measured.column.corrected:
+            test = replace(measured.measure, metric=None)
+            metrics = [m.metric or "" for m in taken if replace(m, metric=None) == test]
+            if (second := _measured(evidence, metrics)).is_placed:
+                measured = second
+        taken += [measured.measure] * measured.is_placed
+        yield measured
+
+
+def _measured(evidence: ColumnEvidence, taken: Sequence[str] = ()) -> Measured:
+    # A paper's costs go with the columns beside them.
+    is_a_cost = evidence.column.is_cost and evidence.column.paper and not evidence.column.corrected
+    chosen = {"dataset": Choice() if is_a_cost else dataset.choose(evidence)}
     parent = chosen["dataset"].value or ""
-    chosen["metric"] = metric.choose(evidence, parent)
+    chosen["metric"] = metric.choose(evidence, parent, taken)
     measured = chosen["metric"].value or ""
     is_named = parent and measured
     chosen["subset"] = (
         subset.choose(evidence, chosen["dataset"], measured) if is_named else Choice(NONE)
     )
     names = (parent, measured, part := chosen["subset"].value or NONE)
-    protocols = protocol.choose(evidence, *names)
-    chosen |= protocols | {"split": split.choose(evidence, *names)}
+    protocols = {} if is_a_cost else protocol.choose(evidence, *names)
+    chosen |= protocols | {"split": Choice(NONE) if is_a_cost else split.choose(evidence, *names)}
     measure = Measure(
         " / ".join(filter(None, (parent, part))) or None,
         chosen["split"].value or None,
@@ -128,8 +150,11 @@ def _why_no_plain_test(evidence: ColumnEvidence, name: str, measured: str, part:
     # Speech synthesis is another task on LibriSpeech, but not on LJSpeech.
     listed = evidence.catalogued(name)
     usual.add((listed.task or "").casefold() if listed else "another task")
+    # Work on noisy labels or continual learning borrows these datasets, and says so only once.
+    is_borrowed = listed and listed.task == "Image Classification"
     for altered, places in evidence.mentions(name).of("altered").items():
-        place = next((place for place in NEAR if place in places), None)
+        near = (*NEAR, TITLE) if is_borrowed else NEAR
+        place = next((place for place in near if place in places), None)
         if place and altered not in usual:
             return f"{place.capitalize()} speaks of {altered}, so it is no plain test."
     return None

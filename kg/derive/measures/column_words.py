@@ -1,10 +1,11 @@
 """What a column's header and rows say, and which of those words a measure leaves unexplained."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Set
 from functools import cached_property, lru_cache
 
 from kg.derive.measures import mentions, texts
+from kg.derive.measures.bare_numbers import protocol_meant
 from kg.derive.measures.board_names import implied_by, named_by
 from kg.derive.measures.known import Datasets, mined
 from kg.derive.measures.measure import ScoreColumn
@@ -19,7 +20,9 @@ _PANEL = re.compile(r"\([a-h]\) .{8,}")
 
 
 class ColumnWords:
-    def __init__(self, column: ScoreColumn, datasets: Datasets, caption: str = "") -> None:
+    def __init__(
+        self, column: ScoreColumn, datasets: Datasets, caption: str = "", title: str = ""
+    ) -> None:
         self.column, self.datasets = column, datasets
         self.steps = [step.text for step in column.header if not _PANEL.fullmatch(step.text)]
         self.header = read(" / ".join(self.steps), True, datasets.extra)
@@ -38,6 +41,9 @@ class ColumnWords:
             name, terms = named_by(column.dataset, datasets, column.task)
             parent, _, subset = name.partition(" / ")
             self.terms.append((mentions.NAME, [Term("dataset", parent, subset or None), *terms]))
+        self._aspects = {
+            found.term.aspect for t in (caption, title) for found in read(t, False).named
+        }
         self._left_over: dict[tuple[str, str], list[Word]] = {}
         self._unknown = [(step, key_of(read(step).unknown)) for step in self.steps]
         self.mentions = implied_by(column.task or "")
@@ -46,12 +52,24 @@ class ColumnWords:
 
     def mentions_on(self, dataset: str) -> Mentions:
         """On ImageNet-R, the header "R" is no recall."""
-        if not self.stems <= {*stems_in(dataset)} or self.header.of("dataset"):
-            return self.mentions
         found = Mentions()
-        for place, terms in self.terms[1:]:
-            found.add(terms, place)
+        if not self.stems <= {*stems_in(dataset)} or self.header.of("dataset"):
+            found = Mentions(self.mentions)
+        else:
+            for place, terms in self.terms[1:]:
+                found.add(terms, place)
+        for heading, term in self._numbered(dataset).items():
+            found.add([term], mentions.HEADER if heading in self.steps else mentions.ROW)
         return found
+
+    def _numbered(self, dataset: str) -> dict[str, Term]:
+        """The headings that are a bare number, each with the protocol that it is on a dataset."""
+        known = self.datasets.get(dataset)
+        headings = (*self.steps, *(value for _, value in self.column.qualifiers)) if known else ()
+        meant = {
+            text: protocol_meant(text, known and known.task, self._aspects) for text in headings
+        }
+        return {text: term for text, term in meant.items() if term}
 
     @property
     def is_an_average(self) -> bool:
@@ -99,6 +117,7 @@ class ColumnWords:
         explained = {at for found in self.header.named for at in self._own(found, dataset)}
         explained.update(self.mined_spellings.get(dataset, ()))
         own = {*stems_in(dataset), *stems_in(metric), *stems_in(self.step_for(dataset) or "")}
+        own.update(word for heading in self._numbered(dataset) for word in stems_in(heading))
         _, of_subset = self.catalogued_subset(dataset) or ("", set())
         rest = (word for at, word in enumerate(self.header.words) if at not in explained)
         return [
@@ -132,6 +151,16 @@ def telling_stems(name: str) -> frozenset[str]:
     """The words of a name that could tell it from another."""
     kept = (w for w in words_in(name) if not is_filler(w) and w.key not in words("function"))
     return frozenset(stem(word.key) for word in kept)
+
+
+@lru_cache(maxsize=4096)
+def task_stems(task: str) -> frozenset[str]:
+    stems = frozenset(telling_stems(task))
+    return stems - {*map(stem, words("any-task"))} or stems
+
+
+def share(wanted: Collection[str], found: Set[str]) -> float:
+    return round(sum([word in found for word in wanted]) / len(wanted), 1) if wanted else 0
 
 
 def _with_a_share_of_labels(header: Reading, caption: str) -> Reading:

@@ -11,8 +11,9 @@ from kg.derive.corrected_numbers import is_about_rows, narrowness, takes_in
 from kg.derive.measures import runs
 from kg.derive.measures.board_names import named_by
 from kg.derive.measures.known import Datasets, known_datasets
-from kg.derive.measures.measure import OFF_SCALE, PLAIN, MetricPart, Qualifiers, ScoreColumn
-from kg.derive.measures.qualifiers import qualifiers_of, split_columns
+from kg.derive.measures.measure import OFF_SCALE, PLAIN, MetricPart, Place, Qualifiers, ScoreColumn
+from kg.derive.measures.places import places_of
+from kg.derive.measures.qualifiers import TellingSettings
 from kg.derive.measures.shown_directions import directions_shown
 from kg.derive.roles import role_of_result
 from kg.derive.rule import Derived, Facts, Rule, fixes
@@ -85,17 +86,21 @@ class _Table:
         )
         self.summary, self.datasets = facts(Summary, board)[0], known_datasets(facts)
         self.dataset = self._named_dataset(own)
-        self.repeats_methods = self.kind != "curated" and _repeats_methods(entries)
-        self.split_columns = split_columns(
-            e.configuration for e in entries if e.result not in self.kept_whole
-        )
+        self.telling = TellingSettings([e for e in entries if e.result not in self.kept_whole])
         self.is_joined_by_a_user = bool(fixes(facts, board, "same_benchmark"))
         self.corrections = [fix for m in members for fix in fixes(facts, m.benchmark, "measure")]
         self.paths = {
             column.metric: column.path for listing in listings for column in listing.columns
         }
         self.headers = Counter(self.paths.values())
+        self.places = dict(places_of(self.paths, self._values())) if self.paper else {}
         self._rows: dict[str, tuple[Qualifiers, bool]] = {}
+
+    def _values(self) -> dict[str, list[float]]:
+        return {
+            metric: [cell.value for _, cell in self.scores[metric].values() if cell.value]
+            for metric in self.paths
+        }
 
     def _named_dataset(self, listings: Sequence[Listing]) -> str | None:
         """In a user's table, the line above it may make its name whole: "SST", "Fine-grained"."""
@@ -112,7 +117,7 @@ class _Table:
             if entry.result not in self.kept_whole:
                 role = role_of_result(self.facts, entry.result, entry.method)[0]
             self._rows[entry.result] = (
-                qualifiers_of(settings, self.repeats_methods, self.split_columns),
+                self.telling.qualifiers_of(settings),
                 role == "ablation",
             )
         return self._rows[entry.result]
@@ -162,6 +167,7 @@ class _Table:
                 numbers=() if self.is_measured or is_ablation else numbers_in(scores),
                 span=(values[0], median(values), values[-1]) if values else None,
                 has_a_twin=self.headers[header] > 1,
+                place=self.places.get(shares[0].metric, Place()),
                 conditions="; ".join(
                     c for step in header for c in read(step.text).names("condition")
                 ),
@@ -247,15 +253,6 @@ def numbers_in(scores: Scores) -> tuple[str, ...]:
         if cell.value and significant_digits(cell.text) >= 3 and not points_nowhere(entry.name)
     }
     return tuple(sorted(number for number in found if " " not in number)[:_MOST_NUMBERS])
-
-
-def _repeats_methods(entries: Sequence[ListedResult]) -> bool:
-    """Whether the same methods come again in the sections of a table."""
-    sections: dict[str, set[str | None]] = defaultdict(set)
-    for entry in entries:
-        if entry.configuration and '"section"' in entry.configuration:
-            sections[entry.name].add(json.loads(entry.configuration).get("section"))
-    return 3 * sum(len(found) > 1 for found in sections.values()) > len(sections)
 
 
 RULE = Rule(derive, (Summary,), files=(ScoreColumn,))

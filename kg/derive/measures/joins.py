@@ -7,9 +7,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from kg.derive.measures.board_names import split_key
+from kg.derive.measures.column_words import task_stems
 from kg.derive.measures.concepts import Concept, described
 from kg.derive.measures.known import known_datasets, mined
-from kg.derive.measures.likeness import closeness, task_stems
+from kg.derive.measures.likeness import closeness
 from kg.derive.measures.measure import Measure, Measured, Ranked
 from kg.derive.measures.peers import is_one_ranking
 from kg.derive.measures.resolution import on_its_own
@@ -53,7 +54,7 @@ def derive(key: str, facts: Facts) -> Derived:
     known = known_datasets(facts).get(found[0].measure.parent)
     groups = groups_of(found, known, facts)
     for group in (group for group in groups if not _is_a_ranking(group)):
-        yield from ((member.column.board, _left_out(member)) for member in group.members)
+        yield from ((member.column.board, _left_out(member, known)) for member in group.members)
     for standing, (ranking, group) in enumerate(rankings_among(groups, known).items(), 1):
         yield from _stated(ranking, group, known, standing)
 
@@ -87,11 +88,14 @@ def _is_a_ranking(group: Group) -> bool:
     return is_vouched and group.size > 0
 
 
-def _left_out(member: Measured) -> Ranked:
+def _left_out(member: Measured, known: Dataset | None) -> Ranked:
     if member.column.is_ablation:
         return on_its_own(replace(member, reason=f"It is an ablation. {member.reason}"))
     if is_cost(member.measure.metric or ""):
         return on_its_own(replace(member, reason="No other source ranks this cost."))
+    if member.measure.parent not in mined().on_dataset and not known:
+        reason = f'No other source names the dataset "{member.measure.dataset}" with this metric.'
+        return on_its_own(replace(member, reason=reason))
     unknown = member.measure.subset or member.measure.metric
     return on_its_own(
         replace(member, reason=f'Its header says "{unknown}", which is not understood.')
@@ -353,7 +357,7 @@ def _stated(ranking: str, group: Group, known: Dataset | None, standing: int) ->
     for member in group.members:
         column = member.column
         if column.is_ablation:
-            yield column.board, replace(_left_out(member), ablation_of=ranking)
+            yield column.board, replace(_left_out(member, known), ablation_of=ranking)
             continue
         ranked = Ranked(
             ranking,

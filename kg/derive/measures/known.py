@@ -1,15 +1,22 @@
 """The measures that are known: those mined from people's labels, and those of loaded boards."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 
 from kg.derive.measures.measure import Measure, Span
 from kg.derive.rule import Facts
-from kg.lexicon import catalogue, table
+from kg.lexicon import catalogue, table, words
 from kg.lexicon.catalogue import Dataset, Term, listed
+from kg.lexicon.methods import parse
 from kg.lexicon.phrases import Phrases, phrase_key, stems_in
 from kg.mapping.facts import CATALOGUE, Fact, NewDataset
+
+# A model with so many numbers in the mined tables is well known.
+_WELL_KNOWN = 6
+# As in "2/6:14", for 14 columns that were the second of six.
+_PLACE = re.compile(r"(\d+)/(\d+):(\d+)")
 
 
 class KnownMeasure(Fact, frozen=True):
@@ -17,7 +24,8 @@ class KnownMeasure(Fact, frozen=True):
 
     `papers` counts those that report it, `span` is that of their values, and `numbers` has
     well-known models' values. `header_words` are those that papers' headers add to its names, and
-    `usual_terms` the splits and tests that their captions usually name.
+    `usual_terms` the splits and tests that their captions usually name. `places` counts where its
+    columns stand, and `proportion` is usual between their values and those of the first column.
     """
 
     measure: Measure
@@ -27,6 +35,8 @@ class KnownMeasure(Fact, frozen=True):
     numbers: tuple[str, ...] = ()
     header_words: tuple[str, ...] = ()
     usual_terms: tuple[str, ...] = ()
+    places: tuple[tuple[int, int, int], ...] = ()
+    proportion: float = 0
 
 
 def first_word(dataset: str) -> str:
@@ -51,6 +61,8 @@ class Mined:
             self.of_board |= dict.fromkeys(row["boards"].split(" || "), known.measure)
             for number in known.numbers:
                 self.with_number[number].append(known)
+        counts = Counter(number.rpartition("=")[0] for number in self.with_number)
+        self.models = {family for family, count in counts.items() if count >= _WELL_KNOWN}
         self.starting_with: dict[str, list[str]] = defaultdict(list)
         for name in sorted({*self.on_dataset, *catalogue.datasets()}):
             self.starting_with[first_word(name)].append(name)
@@ -70,12 +82,20 @@ def _known_measure(row: Mapping[str, str]) -> KnownMeasure:
         tuple(row["numbers"].split()),
         tuple(row["header words"].split()),
         listed(row["usual terms"]),
+        tuple((int(at), int(of), int(count)) for at, of, count in _PLACE.findall(row["places"])),
+        float(row["proportion"] or 0),
     )
 
 
 @cache
 def mined() -> Mined:
     return Mined(*(table(f"mined/{name}.tsv") for name in ("measures", "spellings", "words")))
+
+
+def names_something_else(name: str) -> bool:
+    """A well-known model or a task is no dataset, although a header may name it like one."""
+    is_another = parse(name).family in mined().models or name.casefold() in words("acronym")
+    return is_another and name not in mined().on_dataset
 
 
 class Datasets:

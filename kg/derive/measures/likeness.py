@@ -4,13 +4,12 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import log2
 
-from kg.derive.measures.column_words import ColumnWords, telling_stems
+from kg.derive.measures.column_words import ColumnWords
 from kg.derive.measures.known import KnownMeasure
 from kg.derive.measures.measure import Span
 from kg.derive.measures.metric_names import as_percentages
+from kg.derive.measures.places import alike_in_proportion, share_at
 from kg.derive.measures.table_words import TableWords
-from kg.lexicon import words
-from kg.lexicon.phrases import stem
 
 NUMBERS = "its baselines' well-known numbers"
 RANGE = "the range of its values"
@@ -18,15 +17,23 @@ USUAL = "what is usual on the dataset"
 TOPIC = "the paper's subject"
 IN_TITLE = "the task in the title"
 MIDDLE = "the middle of its values"
+PLACE = "its place among the columns"
+PROPORTION = "its values beside the first column's"
 PAPERS = "papers"
+MODELS = "the models that it compares"
+NEAR_NUMBERS = "its baselines' usual numbers"
 _NUMBERS_PER_CHANCE = 15
-_COMPARED = (NUMBERS, RANGE, TOPIC, IN_TITLE, MIDDLE)
+_COMPARED = (NUMBERS, RANGE, MIDDLE, PLACE, PROPORTION, MODELS, NEAR_NUMBERS, TOPIC, IN_TITLE)
+# A model's number, rounded or run again, is within the first share of itself. One that is off by
+# the second is of another measure.
+_NEAR, _FAR = 0.01, 0.06
 
 
 class Likeness:
     def __init__(self, column_words: ColumnWords, table: TableWords) -> None:
         self._table, self._column = table, column_words.column
-        self._numbers = frozenset(column_words.column.numbers)
+        self._numbers = frozenset(self._column.numbers)
+        self._by_model = _by_model(self._column.numbers)
         self._each: dict[int, tuple[float, ...]] = {}
 
     def to(
@@ -34,25 +41,46 @@ class Likeness:
     ) -> dict[str, float]:
         """`measures` are the candidate's own, and `among` also has those of its rivals."""
         every = papers_of(among)
-        features = {"papers on the dataset": round(log2(1 + every))}
+        features: dict[str, float] = {"papers on the dataset": round(log2(1 + every))}
         if not measures:
-            return dict(features)
+            return features
+        each = [self._to_one(known) for known in measures]
+        features.update(zip(_COMPARED, map(max, *each) if each[1:] else each[0], strict=True))
         papers = papers_of(measures)
-        best = map(max, zip(*map(self._to_one, measures), strict=True))
-        found = dict(zip(_COMPARED, best, strict=True))
-        return features | found | {PAPERS: round(log2(1 + papers)), USUAL: round(papers / every, 1)}
+        features[PAPERS], features[USUAL] = round(log2(1 + papers)), round(papers / every, 1)
+        return features
 
     def _to_one(self, known: KnownMeasure) -> tuple[float, ...]:
         if id(known) not in self._each:
-            tasks = [task_stems(task) for task in known.tasks]
+            theirs, place = _by_model(known.numbers), self._column.place
+            models = self._by_model.keys() & theirs.keys()
+            near = sum(_nearness(self._by_model[model], theirs[model]) for model in models)
             self._each[id(known)] = (
-                min(6, models_in_common(self._numbers, known.numbers)),
+                min(6, models_in_common(self._numbers, known.numbers)) if models else 0,
                 closeness(self._column.span, known.span),
-                max((share(task, self._table.topics) for task in tasks), default=0),
-                max((share(task, self._table.title_stems) for task in tasks), default=0),
                 _ratio(self._column.span, known.span),
+                share_at(place.at, place.of, known.places),
+                alike_in_proportion(place.proportion, known.proportion),
+                min(8, len(models)),
+                max(-5, min(5, near)),
+                *self._table.shares_of_tasks(known.tasks),
             )
         return self._each[id(known)]
+
+
+@lru_cache(maxsize=8192)
+def _by_model(numbers: tuple[str, ...]) -> dict[str, list[float]]:
+    values: dict[str, list[float]] = {}
+    for number in numbers:
+        model, _, value = number.rpartition("=")
+        values.setdefault(model, []).append(float(value))
+    return values
+
+
+def _nearness(ours: Sequence[float], theirs: Sequence[float]) -> int:
+    """1 if one of a model's numbers is about the same in both, and -1 if all are far apart."""
+    gap = min(abs(a - b) / abs(b) for a in ours for b in theirs)
+    return 1 if gap <= _NEAR else -1 if gap >= _FAR else 0
 
 
 def models_in_common(ours: frozenset[str], theirs: Iterable[str]) -> int:
@@ -64,17 +92,6 @@ def models_in_common(ours: frozenset[str], theirs: Iterable[str]) -> int:
     shared = ours.intersection(theirs)
     is_chance = _NUMBERS_PER_CHANCE * len(shared) < len(ours)
     return 0 if is_chance else len({number.partition("=")[0] for number in shared})
-
-
-@lru_cache(maxsize=4096)
-def task_stems(task: str) -> frozenset[str]:
-    stems = frozenset(telling_stems(task))
-    return stems - {*map(stem, words("any-task"))} or stems
-
-
-def share(wanted: Iterable[str], found: frozenset[str] | set[str]) -> float:
-    marks = [word in found for word in wanted]
-    return round(sum(marks) / len(marks), 1) if marks else 0
 
 
 def closeness(ours: Span | None, theirs: Span | None) -> float:
@@ -89,17 +106,19 @@ def closeness(ours: Span | None, theirs: Span | None) -> float:
         return 0
     low, middle, high = theirs
     room = high - low + 0.1 * abs(middle) + 1e-9
-    scales = {1, *([100] if ours[1] <= 1.5 else []), *([0.01] if middle <= 1.5 else [])}
-    gap = min(max(low - ours[1] * scale, ours[1] * scale - high, 0) for scale in scales)
+    gap = max(low - ours[1], ours[1] - high, 0)
+    for scale, may_apply in ((100, ours[1] <= 1.5), (0.01, middle <= 1.5)):
+        if may_apply:
+            gap = min(gap, max(low - ours[1] * scale, ours[1] * scale - high, 0))
     return round(20 / (1 + gap / room)) / 20
 
 
 def _ratio(ours: Span | None, theirs: Span | None) -> float:
     if not ours or not theirs:
         return 0
-    small, large = sorted(abs(as_percentages(span)[1]) for span in (ours, theirs))
+    small, large = sorted((abs(as_percentages(ours)[1]), abs(as_percentages(theirs)[1])))
     return round(50 * small / large) / 50 if large else 1
 
 
 def papers_of(measures: Iterable[KnownMeasure]) -> int:
-    return sum(known.papers for known in measures)
+    return sum([known.papers for known in measures])

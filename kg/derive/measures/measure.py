@@ -1,6 +1,7 @@
 """A measure, and the facts that pass between the rules about measures."""
 
 from kg.lexicon.aliases import alias_key
+from kg.lexicon.directions import is_cost
 from kg.lexicon.phrases import phrase_key
 from kg.mapping.facts import Fact
 from kg.records import HeaderPath, StatedMeasure
@@ -50,6 +51,14 @@ class Measure(Fact, frozen=True):
         return alias_key("metric", self.metric or "")
 
 
+class Place(Fact, frozen=True):
+    """Which column it is `of` how many, with its values as a `proportion` of the first one's."""
+
+    at: int = 1
+    of: int = 1
+    proportion: float = 0
+
+
 class MetricPart(Fact, frozen=True):
     """A recorded metric's part in a column. `scores` lists them unless they are all of its own.
 
@@ -68,10 +77,10 @@ class ScoreColumn(Fact, frozen=True):
 
     `board` is the benchmark that it is listed under. A board has a `task`, and a board or a user's
     table names its `dataset`. `kind` is "curated" for the archive's and SOTA2's boards, "paper" or
-    "other". `header` has the steps of its path, and it `has_a_twin` with the same ones. `corrected`
-    are the parts of its measure that a correction gives, and a run has `stated` all of them.
-    `numbers` has
-    each named model's family with its value, and `better` is the direction that its table shows.
+    "other". `header` has the steps of its path, and it `has_a_twin` with the same ones. Its
+    `place` is among its twins, if it has any. `corrected` are the parts of its measure that a
+    correction gives, and a run has `stated` all of them. `numbers` has each named model's family
+    with its value, and `better` is the direction that its table shows.
     """
 
     board: str
@@ -91,6 +100,7 @@ class ScoreColumn(Fact, frozen=True):
     span: Span | None = None
     conditions: str = ""
     has_a_twin: bool = False
+    place: Place = Place()
     better: str | None = None
 
     @property
@@ -101,6 +111,10 @@ class ScoreColumn(Fact, frozen=True):
     @property
     def heading(self) -> str:
         return " / ".join(step.text for step in self.header)
+
+    @property
+    def is_cost(self) -> bool:
+        return is_cost(self.heading)
 
     @property
     def owner(self) -> str:

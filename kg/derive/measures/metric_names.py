@@ -22,7 +22,7 @@ def meanings(
     if name in ("top-1", "top-5"):
         prefix = "top-5 " if name == "top-5" else ""
         return [_usual_name(prefix + kind, known) for kind in _accuracy_or_error(column, mentions)]
-    name = catalogue.metric_on(_narrowed(name, mentions), known.task if known else None)
+    name = _narrowed(name, mentions)
     if not (known and known.metrics[:1] == ("box AP",) and name in _FORMED):
         return [_usual_name(name, known)]
     # APm is that of medium objects beside APs and APl, and of masks beside APb or alone.
@@ -34,7 +34,7 @@ def meanings(
 
 
 def _usual_name(name: str, known: Dataset | None) -> str:
-    return (known and known.metric_meant(name)) or name
+    return (known and known.metric_meant(catalogue.metric_on(name, known.task))) or name
 
 
 def _narrowed(name: str, mentions: Mentions) -> str:

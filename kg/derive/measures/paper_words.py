@@ -4,7 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from kg.derive.measures import texts
-from kg.derive.measures.known import Datasets, known_datasets, measures_on, mined
+from kg.derive.measures.known import (
+    Datasets,
+    known_datasets,
+    measures_on,
+    mined,
+    names_something_else,
+)
 from kg.derive.measures.propose import proposals
 from kg.derive.papers import work_of
 from kg.derive.rule import Derived, Facts, Rule
@@ -92,8 +98,8 @@ def _new_names(
             continue
         if spelled:
             named.append((name, spelled[0]))
-        elif name in likely and not is_longer and not _has_a_known_term(name, datasets):
-            named.append((name, name))
+        elif name in likely and not (is_longer or _has_a_known_term(name, datasets)):
+            named += [] if names_something_else(name) else [(name, name)]
     return tuple(named)
 
 

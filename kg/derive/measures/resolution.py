@@ -11,7 +11,6 @@ from kg.derive.measures.stated_measures import is_stated
 from kg.derive.rule import Derived, Facts, Rule
 from kg.identity import mint
 from kg.lexicon import catalogue
-from kg.lexicon.directions import is_cost
 from kg.lexicon.headings import read
 
 # Of two columns that claim one measure, one must be this much surer to keep it.
@@ -54,13 +53,13 @@ def resolved(first_choices: Sequence[Measured], facts: Facts) -> Iterator[Measur
     """They are all of one table. A build and `kg check` both come here."""
     yield from (measured for measured in first_choices if is_stated(measured.column))
     chosen = [measured for measured in first_choices if not is_stated(measured.column)]
-    scores = [with_its_peers(m, facts) for m in chosen if not is_cost(m.column.heading)]
+    scores = [with_its_peers(m, facts) for m in chosen if not m.column.is_cost]
     beside = defaultdict(list)
     for measured in scores:
         if measured.is_placed and not measured.needs_a_peer:
             beside[measured.column.rows].append(measured.measure)
     scores = [_like_its_neighbours(m, beside[m.column.rows]) for m in scores]
-    costs = [_as_a_cost(m, beside[m.column.rows]) for m in chosen if is_cost(m.column.heading)]
+    costs = [_as_a_cost(m, beside[m.column.rows]) for m in chosen if m.column.is_cost]
     yield from _each_once([*scores, *costs])
 
 

@@ -10,7 +10,6 @@ from kg.derive.measures.metric_names import meanings
 from kg.derive.rule import Derived, Facts, Rule
 from kg.lexicon import catalogue
 from kg.lexicon.catalogue import Dataset
-from kg.lexicon.directions import is_cost
 
 
 def board_key(task: str, dataset: str, metric: str) -> str:
@@ -23,7 +22,7 @@ def derive(benchmark: str, facts: Facts) -> Derived:
         measured = stated_measure(column, datasets)
         yield from peers.filed(measured)
         measure = measured.measure
-        if column.task and column.size and measured.is_placed and not is_cost(column.heading):
+        if column.task and column.size and measured.is_placed and not column.is_cost:
             # Its size stands in for the papers that report it.
             papers, span = 1 + column.size // 4, column.span
             known = KnownMeasure(measure, (column.task,), papers, span, column.numbers)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from kg.derive.measures import mentions, texts
+from kg.derive.measures.column_words import share, task_stems
 from kg.derive.measures.known import (
     KnownMeasure,
     boards_starting_with,
@@ -42,7 +43,8 @@ class TableWords:
         self.title_stems = frozenset(stems_in(self.paper.title))
         self.topics = self.nearby_stems | {*self.paper.topics}
         self._about: dict[str, Mentions] = {}
-        self._known: dict[str, list[KnownMeasure]] = {}
+        self._tasks: dict[tuple[str, ...], tuple[float, float]] = {}
+        self._known: dict[tuple[str, str, str | None], list[KnownMeasure]] = {}
 
     def _words_of(self, paper: str) -> PaperWords:
         """A draft's are not in the store, and a user's table has only the text above it."""
@@ -51,10 +53,27 @@ class TableWords:
         nearby = PaperText("", "", (self.caption, *self.headings), (), ())
         return words_of(next(iter(self._facts(PaperText, paper)), nearby), self._facts)
 
-    def known_on(self, dataset: str) -> list[KnownMeasure]:
-        if dataset not in self._known:
-            self._known[dataset] = measures_on(dataset, self._facts)
-        return self._known[dataset]
+    def known_on(self, dataset: str, metric_key: str, subset: str | None) -> list[KnownMeasure]:
+        if (key := (dataset, metric_key, subset)) not in self._known:
+            if subset is not None:
+                every = self.known_on(dataset, metric_key, None)
+                self._known[key] = [known for known in every if known.measure.subset == subset]
+            elif metric_key:
+                every = self.known_on(dataset, "", None)
+                self._known[key] = [k for k in every if k.measure.metric_key == metric_key]
+            else:
+                self._known[key] = measures_on(dataset, self._facts)
+        return self._known[key]
+
+    def shares_of_tasks(self, tasks: tuple[str, ...]) -> tuple[float, float]:
+        """The most of any task's words that the paper's topics have, and that its title has."""
+        if tasks not in self._tasks:
+            stems = [task_stems(task) for task in tasks]
+            self._tasks[tasks] = (
+                max((share(task, self.topics) for task in stems), default=0),
+                max((share(task, self.title_stems) for task in stems), default=0),
+            )
+        return self._tasks[tasks]
 
     def known_starting_with(self, word: str) -> set[str]:
         loaded = (known.measure.parent for known in boards_starting_with(word, self._facts))
@@ -80,6 +99,11 @@ class TableWords:
         ):
             found.add(self._tested_on(text), place)
         return found
+
+    def subset_named(self, dataset: str) -> str | None:
+        """The one part of a dataset that the caption names, as "GTA5 to Cityscapes" does."""
+        named = {term.subset for term in self._tested_on(self._opening) if term.name == dataset}
+        return min(named, key=str) if len(named) == 1 else None
 
     def _tested_on(self, text: str) -> list[Term]:
         return [found.term for found in texts.tested_on(read(text, False, self.datasets.extra))]

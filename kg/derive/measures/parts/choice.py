@@ -27,12 +27,14 @@ GOES_UNSAID = "goes without saying"
 _WORTH_NAMING = 0.1
 _SHOWN_AS_THEY_ARE = (
     *mentions.PLACES,
-    *(likeness.NUMBERS, likeness.RANGE, likeness.USUAL, likeness.TOPIC),
+    *(likeness.NUMBERS, likeness.RANGE, likeness.USUAL, likeness.TOPIC, likeness.PLACE),
+    *(likeness.MODELS, likeness.NEAR_NUMBERS, likeness.PROPORTION),
     *(CATALOGUE, BESIDE, IN_TEXT, "its bold numbers"),
 )
 _IN_WORDS = {name: name for name in _SHOWN_AS_THEY_ARE} | {
     IN_HEADER: HEADER,
     "shortened in the header": HEADER,
+    "a header that it shares": HEADER,
     "other papers' spelling": HEADER,
     "the header's own words": HEADER,
     **{f"an unknown name in {place}": place for place in mentions.PLACES},
@@ -91,12 +93,11 @@ def with_a_sign(candidates: Candidates) -> Candidates:
 def against_rivals(candidates: Candidates, *names: str) -> None:
     """Add how far each candidate is ahead of its best rival, or behind it, in these features."""
     for name in names:
-        values = sorted((features.get(name, 0) for features in candidates.values()), reverse=True)
-        first, second, *_ = [*values, 0, 0]
-        for features in candidates.values():
-            own = features.get(name, 0)
-            rival = second if own == first else first
-            features[f"{name}, against rivals"] = round(own - rival, 2)
+        values = [features.get(name, 0) for features in candidates.values()]
+        first, second, *_ = [*sorted(values, reverse=True), 0, 0]
+        lead = f"{name}, against rivals"
+        for features, own in zip(candidates.values(), values, strict=True):
+            features[lead] = round(own - (second if own == first else first), 2)
 
 
 def _what_decided(model: trees.Model, features: trees.Features) -> str:

@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 
 from kg.derive.measures import mentions, texts
-from kg.derive.measures.column_words import telling_stems
-from kg.derive.measures.likeness import NUMBERS, PAPERS, RANGE, papers_of, share
+from kg.derive.measures.column_words import share, telling_stems
+from kg.derive.measures.known import names_something_else
+from kg.derive.measures.likeness import MODELS, NEAR_NUMBERS, NUMBERS, PAPERS, RANGE, papers_of
 from kg.derive.measures.mentions import CAPTION, HEADER, IN_THE_TABLE, SECTION, Mentions
 from kg.derive.measures.metric_names import meanings
 from kg.derive.measures.parts.choice import (
@@ -37,7 +38,7 @@ _SHORTENED = "shortened in the header"
 _HAS_METRIC = "has the header's metric"
 _HAS_USUAL_METRIC = "the header's metric is usual"
 _HAS_SUBSET = "has the header's subset"
-_OF_THE_COLUMN = (HEADER, SECTION, IN_HEADER, NUMBERS, SEEN_IN_HEADERS)
+_OF_THE_COLUMN = (HEADER, SECTION, IN_HEADER, NUMBERS, NEAR_NUMBERS, SEEN_IN_HEADERS)
 # Two datasets' ranges must fit a column this much apart to tell them from each other.
 _TELLING_RANGE = 0.3
 
@@ -56,15 +57,28 @@ def choose(evidence: ColumnEvidence) -> Choice:
         choice = _nearest_named(found, Choice())
     if not (name := choice.value):
         return choice
+    if editions := _editions_for_its_metric(evidence, name):
+        among = {other: found[other] for other in editions if other in found}
+        is_clear = len(editions) == 1
+        choice = choice._replace(value=editions[0]) if is_clear else best_of("dataset", among)
+        return choice if choice.value else Choice(rivals=editions)
     level = [rival for rival in found if _are_level(found[name], found[rival])]
     if len(level) > 1:
         return Choice(rivals=tuple(sorted(level)))
     is_known = found[name][CATALOGUE] or found[name].keys() & {*mentions.PLACES, PAPERS}
-    is_coined = is_coinage(name) and " " not in name and name.casefold() not in words("acronym")
+    is_coined = is_coinage(name) and " " not in name
     return choice._replace(
         is_outright=bool(stated and stated.value == name),
         needs_a_peer=not is_known and not is_coined,
     )
+
+
+def _editions_for_its_metric(evidence: ColumnEvidence, name: str) -> tuple[str, ...]:
+    """CIDEr on "COCO" is on COCO Captions, and FID on "ImageNet" is at one of its image sizes."""
+    metrics = map(catalogue.metric_named, evidence.words.mentions.at("metric", [HEADER]))
+    task = next((metric.task for metric in metrics if metric and metric.task), None)
+    listed = evidence.catalogued(name)
+    return catalogue.editions_of(name, task) if task and listed and listed.task != task else ()
 
 
 def _is_against_the_table(name: str, found: Candidates) -> bool:
@@ -134,7 +148,7 @@ def candidates(evidence: ColumnEvidence) -> Candidates:
         features |= _by_the_paper(evidence, name) | {"candidates": min(12, len(found))}
         features[BESIDE] = evidence.table.in_headers[name] > (HEADER in features)
     against_rivals(found, HEADER, SECTION, CAPTION, mentions.REFERENCE, IN_TEXT)
-    against_rivals(found, NUMBERS, RANGE, IN_HEADER, IN_CAPTION, UNEXPLAINED)
+    against_rivals(found, NUMBERS, RANGE, MODELS, NEAR_NUMBERS, IN_HEADER, IN_CAPTION, UNEXPLAINED)
     return found
 
 
@@ -164,8 +178,9 @@ def _names(evidence: ColumnEvidence) -> Candidates:
         near = {*mentions.NEAR, mentions.CAPTION_END, mentions.REFERENCE, mentions.HEADING}
         return {name: found[name] | {HEADER: 1} for name in suites if found[name].keys() & near}
     by_use = sorted(table.paper.datasets, key=lambda d: (-d.sentences * d.likelihood, d.name))
+    is_named = any(evidence.catalogued(name) and CAPTION in found[name] for name in found)
     for at, dataset in enumerate(by_use):
-        if at < _MOST_FROM_THE_TEXT or own.step_for(dataset.name):
+        if (at < _MOST_FROM_THE_TEXT and not is_named) or own.step_for(dataset.name):
             found.setdefault(dataset.name, {})
     by_key = {phrase_key(name): name for name in found}
     steps = [step.text for step in evidence.column.header if step.kind is not Kind.COST]
@@ -174,7 +189,7 @@ def _names(evidence: ColumnEvidence) -> Candidates:
         for name in filter(None, map(as_a_name, texts_there)):
             if same := by_key.get(phrase_key(name)):
                 found[same][place] = 1
-            elif not is_metric(name) and not is_cost(name):
+            elif not (is_metric(name) or is_cost(name) or names_something_else(name)):
                 found[name][f"an unknown name in {place}"] = 1
     return dict(found)
 
@@ -211,7 +226,10 @@ def _named_nearby(evidence: ColumnEvidence) -> Candidates:
                 found.setdefault(name, {})
     for name, places in list(found.items()):
         if places.keys() & {*mentions.NEAR, mentions.HEADING}:
-            for longer in _completions(evidence, name):
+            for longer in (
+                *_completions(evidence, name),
+                *_editions_for_its_metric(evidence, name),
+            ):
                 found[longer]["completes a name near it"] = 1
     return found
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from kg.derive.measures.column_words import ColumnWords
+from kg.derive.measures.column_words import ColumnWords, share
 from kg.derive.measures.known import KnownMeasure
-from kg.derive.measures.likeness import Likeness, share
+from kg.derive.measures.likeness import Likeness
 from kg.derive.measures.measure import ScoreColumn
 from kg.derive.measures.mentions import Mentions
 from kg.derive.measures.parts.choice import CORRECTION, Choice
@@ -17,7 +17,7 @@ from kg.lexicon.phrases import stem
 class ColumnEvidence:
     def __init__(self, column: ScoreColumn, table: TableWords) -> None:
         self.column, self.table = column, table
-        self.words = ColumnWords(column, table.datasets, table.caption)
+        self.words = ColumnWords(column, table.datasets, table.caption, table.paper.title)
         self.likeness = Likeness(self.words, table)
         self._mentions: dict[str, Mentions] = {}
 
@@ -43,11 +43,7 @@ class ColumnEvidence:
         self, dataset: str, metric: str = "", subset: str | None = None
     ) -> list[KnownMeasure]:
         """The known measures on a dataset, perhaps only those of one metric or subset."""
-        found = self.table.known_on(dataset)
-        if metric:
-            key = alias_key("metric", metric)
-            found = [known for known in found if known.measure.metric_key == key]
-        return found if subset is None else [k for k in found if k.measure.subset == subset]
+        return self.table.known_on(dataset, metric and alias_key("metric", metric), subset)
 
     def seen_in_headers(self, dataset: str, metric: str, measures: Sequence[KnownMeasure]) -> float:
         """The share of the header's left-over words that other papers use for these measures."""

@@ -1,12 +1,12 @@
 """Which metric a column has, once its dataset is chosen."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from math import log2
 
-from kg.derive.measures.column_words import is_filler, telling_stems
+from kg.derive.measures.column_words import is_filler, share, telling_stems
 from kg.derive.measures.known import KnownMeasure
-from kg.derive.measures.likeness import MIDDLE, NUMBERS, RANGE, share
+from kg.derive.measures.likeness import MIDDLE, NEAR_NUMBERS, NUMBERS, PLACE, PROPORTION, RANGE
 from kg.derive.measures.mentions import CAPTION, HEADER, IN_THE_TABLE, NEAR
 from kg.derive.measures.metric_names import as_percentages, could_be, meanings
 from kg.derive.measures.parts.choice import (
@@ -15,6 +15,7 @@ from kg.derive.measures.parts.choice import (
     IN_CAPTION,
     IN_HEADER,
     IN_TEXT,
+    NONE,
     SEEN_IN_HEADERS,
     UNEXPLAINED,
     Candidates,
@@ -31,32 +32,49 @@ from kg.lexicon.headings import read
 from kg.lexicon.phrases import stem, stems_in, text_of
 
 _LIKE_A_METRIC = "named like a metric"
+_IN_TWINS = "a header that it shares"
 _MOST_KNOWN = 12
 _MOST_FROM_THE_TEXT = 3
 
 
-def choose(evidence: ColumnEvidence, dataset: str) -> Choice:
+def choose(evidence: ColumnEvidence, dataset: str, taken: Collection[str] = ()) -> Choice:
+    """`taken` are the metrics that the column's twins have a better claim to."""
     column, listed = evidence.column, evidence.catalogued(dataset)
     if corrected := evidence.corrected("metric"):
         return (
             corrected._replace(value=listed.metric_meant(corrected.value)) if listed else corrected
         )
     found = candidates(evidence, dataset)
-    in_header = [name for name in found if found[name].get(HEADER) == 1]
-    stated = in_header[0] if len(in_header) == 1 and not column.has_a_twin else None
+    if taken:
+        return best_of("metric", {name: found[name] for name in found if name not in taken})
+    in_header = [name for name in found if 1 in map(found[name].get, (HEADER, _IN_TWINS))]
+    stated = in_header[0] if len(in_header) == 1 else None
     # A paper's header is short. If nobody else reports that metric there, it may mean another.
     is_open = column.kind == "paper" and dataset and not evidence.known(dataset, stated or "")
-    if stated and (not is_open or is_cost(stated)):
+    if stated and (not (is_open or column.has_a_twin) or is_cost(stated)):
         return Choice(stated, HEADER, is_outright=True)
     if (choice := best_of("metric", found)).value:
         return choice._replace(needs_a_peer=found[choice.value].get(_LIKE_A_METRIC) == 0)
+    if column.has_a_twin and column.place.at > 1 and _has_several_metrics(evidence, dataset):
+        return choice
     own = _own_name(evidence, dataset)
     if name := stated or (own if own and is_metric(own) else None):
         return at_its_word("metric", name, HEADER)
     for place in (*NEAR[1:], CATALOGUE):
         if named := [name for name in found if place in found[name]]:
-            return at_its_word("metric", named[0], place) if len(named) == 1 else choice
+            is_clear = len(named) == 1 and (place != CATALOGUE or _is_safe(named[0], choice))
+            return at_its_word("metric", named[0], place) if is_clear else choice
     return at_its_word("metric", own, HEADER, needs_a_peer=True) if own else choice
+
+
+def _is_safe(usual: str, unsure: Choice) -> bool:
+    """Whether a metric may be assumed. Much else is lower where it is better, beside an error."""
+    return unsure.rivals[:1] == (usual,) or not (unsure.rivals or usual == "error")
+
+
+def _has_several_metrics(evidence: ColumnEvidence, dataset: str) -> bool:
+    """Then a header that twins share may have lost what told their metrics apart."""
+    return sum(known.papers > 2 for known in evidence.known(dataset, "", NONE)) > 2
 
 
 def candidates(evidence: ColumnEvidence, dataset: str) -> Candidates:
@@ -72,8 +90,11 @@ def candidates(evidence: ColumnEvidence, dataset: str) -> Candidates:
             "another column's": name in evidence.table.header_metrics and HEADER not in features,
             "other metrics on the dataset": min(6, len({k.measure.metric for k in every} - {name})),
         }
+        if evidence.column.has_a_twin:
+            features[_IN_TWINS] = features.pop(HEADER, 0)
+            features[IN_HEADER], features["is the first twin"] = 0, evidence.column.place.at == 1
     against_rivals(found, HEADER, CAPTION, IN_HEADER, SEEN_IN_HEADERS, UNEXPLAINED)
-    against_rivals(found, NUMBERS, RANGE, MIDDLE)
+    against_rivals(found, NUMBERS, RANGE, MIDDLE, PLACE, PROPORTION, NEAR_NUMBERS)
     return found
 
 
@@ -137,7 +158,13 @@ def _likeliest_known(evidence: ColumnEvidence, dataset: str) -> list[str]:
         like = evidence.likeness.to([known], [known])
         named = share(telling_stems(known.measure.metric or ""), stems)
         is_seen = not stems.isdisjoint(known.header_words)
-        return like[NUMBERS], named, is_seen, like[RANGE], known.papers
+        return (
+            like[NUMBERS],
+            named,
+            is_seen,
+            like[RANGE] + like[PLACE] + like[PROPORTION],
+            known.papers,
+        )
 
     ranked = sorted(evidence.known(dataset), key=promise, reverse=True)
     return [known.measure.metric or "" for known in ranked[:_MOST_KNOWN]]

@@ -4,8 +4,20 @@ import re
 from collections import defaultdict
 
 from kg.derive.measures import mentions
+from kg.derive.measures.bare_numbers import tasks_with
+from kg.derive.measures.column_words import share
 from kg.derive.measures.known import KnownMeasure
-from kg.derive.measures.likeness import IN_TITLE, MIDDLE, NUMBERS, RANGE, USUAL, papers_of, share
+from kg.derive.measures.likeness import (
+    IN_TITLE,
+    MIDDLE,
+    MODELS,
+    NEAR_NUMBERS,
+    NUMBERS,
+    PLACE,
+    RANGE,
+    USUAL,
+    papers_of,
+)
 from kg.derive.measures.measure import PLAIN
 from kg.derive.measures.mentions import CAPTION, HEADER, IN_THE_TABLE, NEAR, Mentions
 from kg.derive.measures.parts.choice import (
@@ -15,6 +27,7 @@ from kg.derive.measures.parts.choice import (
     Candidates,
     Choice,
     against_rivals,
+    at_its_word,
     best_of,
     with_a_sign,
 )
@@ -24,12 +37,13 @@ from kg.lexicon.catalogue import Dataset
 from kg.lexicon.phrases import stems_in
 
 # In a caption, these are as often said of the baselines or of the training as of the test.
-_OFTEN_OF_SOMETHING_ELSE = ("supervision", "upscaling")
+_OFTEN_OF_SOMETHING_ELSE = ("supervision", "degradation")
 # A paper's tables leave these unsaid, since its title says them. Plain is then no safe guess.
 _OFTEN_UNSAID = ("probe", "supervision", "labels")
 _PLAIN_IS_USUAL = "how usual the plain test is"
 # With fewer papers on a dataset, nothing is known of what is usual there.
 _ENOUGH_PAPERS = 5
+_UNLIKELY = 0.08
 _VERSION = re.compile(r"\bv\d\b")
 _OF_DETECTORS = ("box ", "mask ", "keypoint ")
 
@@ -69,7 +83,7 @@ def _of_one_aspect(
     said, listed = evidence.mentions(dataset), evidence.catalogued(dataset)
     task = listed.task or "" if listed else None
     # Elsewhere, "x2" is a speed-up or a schedule.
-    if aspect == "upscaling" and task is not None and "Super-Resolution" not in task:
+    if task is not None and tasks_with(aspect) and task not in tasks_with(aspect):
         return Choice(PLAIN)
     # Only a search has a direction.
     if aspect == "retrieval" and not ("@" in metric or "rank" in metric):
@@ -83,6 +97,10 @@ def _of_one_aspect(
         return stated
     if (choice := best_of("protocol", with_a_sign(found))).value:
         return choice
+    # Language models are always given some number of shots, and the text says it once for all.
+    in_text = [name for name in said.at(aspect, [mentions.TEXT]) if name[0].isdigit()]
+    if aspect == "shots" and listed and listed.protocol and len(in_text) == 1 and not near:
+        return at_its_word("protocol", in_text[0], mentions.TEXT)
     if rivals := _left_open(aspect, said, found) or (sorted(near) if len(near) > 1 else []):
         return Choice(rivals=tuple(rivals))
     # Classifying a graph's nodes is semi-supervised by nature.
@@ -112,11 +130,12 @@ def _left_open(aspect: str, said: Mentions, found: Candidates) -> list[str]:
     if aspect not in _OFTEN_UNSAID or says_how:
         return []
     model = trees.model("protocol")
-    likely = [name for p, name in model.ranked(with_a_sign(found)) if 2 * p > model.threshold]
+    ranked = model.ranked(with_a_sign(found))
+    likely = [name for p, name in ranked if 2 * p > model.threshold]
     # In a paper on self-supervised learning, an accuracy is as likely a probe's as not.
     front = said.at(aspect, [mentions.TITLE, mentions.ABSTRACT]) if aspect == "probe" else []
     if PLAIN not in said.at(aspect, (*NEAR, mentions.CAPTION_END, mentions.HEADING)):
-        likely += [name for name in usual if name in front]
+        likely += [name for p, name in ranked if name in front and name in usual and p > _UNLIKELY]
     return [likely[0], PLAIN] if likely else []
 
 
@@ -139,7 +158,7 @@ def candidates(
             features |= _features(evidence, dataset, aspect, name)
             features["is a detector's metric"] = metric.startswith(_OF_DETECTORS)
         against_rivals(found, CAPTION, mentions.CAPTION_END, mentions.TEXT, mentions.REFERENCE)
-        against_rivals(found, NUMBERS, RANGE, MIDDLE, IN_TITLE)
+        against_rivals(found, NUMBERS, RANGE, MIDDLE, IN_TITLE, PLACE, MODELS, NEAR_NUMBERS)
         plain = found.pop(PLAIN).get(USUAL, 0)
         for features in found.values():
             features[_PLAIN_IS_USUAL] = plain if papers_of(every) >= _ENOUGH_PAPERS else -1
@@ -150,13 +169,14 @@ def _features(evidence: ColumnEvidence, dataset: str, aspect: str, name: str) ->
     said, listed = evidence.mentions(dataset), evidence.catalogued(dataset)
     terms = (counted for other in evidence.table.paper.datasets for counted in other.terms)
     others = [other for other in said.aspects if other != aspect and said.at(other, IN_THE_TABLE)]
+    digits = [word for word in stems_in(name) if word[0].isdigit()]
     return {
         f"of {aspect}": 1,
         "is vague": name.startswith("few-"),
         CATALOGUE: bool(listed and listed.protocol == name),
         "dataset has a usual protocol": bool(listed and listed.protocol),
         IN_TEXT: min(8, sum(n for term, n in terms if (term.aspect, term.name) == (aspect, name))),
-        IN_HEADER: share([s for s in stems_in(name) if s[0].isdigit()], evidence.words.stems),
+        IN_HEADER: share(digits, evidence.words.stems | evidence.words.row_stems),
         "other protocols in the table": len(others),
     }
 

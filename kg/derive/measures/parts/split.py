@@ -4,7 +4,14 @@ from collections import defaultdict
 
 from kg.derive.measures import mentions
 from kg.derive.measures.board_names import split_key, usual_split
-from kg.derive.measures.likeness import NUMBERS, RANGE
+from kg.derive.measures.likeness import (
+    NEAR_NUMBERS,
+    NUMBERS,
+    PLACE,
+    RANGE,
+    USUAL,
+    papers_of,
+)
 from kg.derive.measures.mentions import CAPTION, HEADER, NEAR
 from kg.derive.measures.parts.choice import (
     CATALOGUE,
@@ -19,6 +26,8 @@ from kg.derive.measures.parts.choice import (
     with_a_sign,
 )
 from kg.derive.measures.parts.evidence import ColumnEvidence
+
+_ENOUGH_PAPERS = 5
 
 
 def choose(evidence: ColumnEvidence, dataset: str, metric: str, subset: str) -> Choice:
@@ -38,6 +47,10 @@ def choose(evidence: ColumnEvidence, dataset: str, metric: str, subset: str) -> 
     near = [split or "test" for split in found if found[split].keys() & {*NEAR}]
     if len(near) > 1:
         return Choice(rivals=tuple(sorted(near)))
+    # On some parts of a dataset, every paper tests on one split.
+    known = evidence.known(dataset, metric, subset) if subset else []
+    if papers_of(known) >= _ENOUGH_PAPERS and len({k.measure.split for k in known}) == 1:
+        return at_its_word("split", split_key(known[0].measure.split, listed) or NONE, USUAL)
     return at_its_word("split", usual_split(None, listed) or NONE, CATALOGUE)
 
 
@@ -58,5 +71,7 @@ def candidates(evidence: ColumnEvidence, dataset: str, metric: str, subset: str)
             "dataset has a usual split": bool(usual_split(None, listed)),
         }
     against_rivals(found, CAPTION, mentions.CAPTION_END, mentions.REFERENCE, mentions.TEXT)
-    against_rivals(found, NUMBERS, RANGE)
+    against_rivals(found, NUMBERS, RANGE, PLACE, NEAR_NUMBERS)
+    for features in found.values():
+        features["header has a twin"] = evidence.column.has_a_twin
     return dict(found)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from kg.derive.measures import mentions
-from kg.derive.measures.column_words import telling_stems
+from kg.derive.measures.column_words import share, telling_stems
 from kg.derive.measures.known import mined
-from kg.derive.measures.likeness import MIDDLE, NUMBERS, RANGE, TOPIC, share
+from kg.derive.measures.likeness import MIDDLE, MODELS, NEAR_NUMBERS, NUMBERS, PLACE, RANGE, TOPIC
 from kg.derive.measures.mentions import HEADER, Mentions
 from kg.derive.measures.parts.choice import (
     IN_CAPTION,
@@ -20,11 +20,14 @@ from kg.derive.measures.parts.choice import (
     best_of,
 )
 from kg.derive.measures.parts.evidence import ColumnEvidence
+from kg.lexicon import catalogue
 from kg.lexicon.methods import is_backbone
 from kg.lexicon.phrases import Word, stem, stems_in, text_of
 from kg.records import Kind
 
 _NAMED_NEAR = "the dataset is named near"
+_ALIKE = "columns like it"
+_MANY_COLUMNS = 4
 _NEAR_THE_TABLE = "its words near the table"
 # How often a word that the training papers' headers lack is taken to make no difference.
 _HARMLESS_IF_NEW = 0.3
@@ -33,14 +36,22 @@ _HARMLESS_IF_NEW = 0.3
 def choose(evidence: ColumnEvidence, dataset: Choice, metric: str) -> Choice:
     """Words of the header that nothing explains make a subset of their own."""
     name = dataset.value or ""
-    listed, _ = evidence.words.catalogued_subset(name) or (None, None)
+    listed, _ = evidence.words.catalogued_subset(name) or (evidence.table.subset_named(name), None)
     is_corrected = evidence.corrected("dataset") or evidence.corrected("metric")
     if " / " in name or (is_corrected and not listed):
         return Choice(NONE)
     own = text_of(evidence.words.left_over(name, metric))
     found = candidates(evidence, name, metric)
     if listed:
-        if not own or best_of("subset", {NONE: found[NONE]}).value is not None:
+        narrower = {other: found[other] for other in found if other.startswith(f"{listed} ")}
+        if (
+            narrower
+            and listed in found
+            and (choice := best_of("subset", narrower | {listed: found[listed]})).value
+        ):
+            return choice
+        is_a_class = found[NONE][_ALIKE] >= _MANY_COLUMNS
+        if not own or (not is_a_class and best_of("subset", {NONE: found[NONE]}).value is not None):
             return Choice(listed, dataset.evidence, is_outright=True)
         return at_its_word("subset", f"{listed} {own}", HEADER, needs_a_peer=True)
     if not own and _is_classified_instead(evidence, name, metric):
@@ -49,6 +60,9 @@ def choose(evidence: ColumnEvidence, dataset: Choice, metric: str) -> Choice:
     if choice.value is not None:
         # A word that no paper uses there may well be another dataset than the paper's usual one.
         features = found[choice.value]
+        # Many columns that differ in one word are each of a class or a scene.
+        if features[UNEXPLAINED] and features[_ALIKE] >= _MANY_COLUMNS:
+            return at_its_word("subset", f"{choice.value} {own}".strip(), HEADER, needs_a_peer=True)
         if features[_NAMED_NEAR] or features.get(NUMBERS, 0) > 1 or not features[UNEXPLAINED]:
             return choice
     if own:
@@ -56,7 +70,7 @@ def choose(evidence: ColumnEvidence, dataset: Choice, metric: str) -> Choice:
     catalogued = evidence.catalogued(name)
     may_be_whole = (catalogued and catalogued.metrics) or evidence.known(name, "", NONE)
     named = (found[name] for name in choice.rivals[:1])
-    is_hinted = any(features[IN_CAPTION] == 1 or features.get(NUMBERS, 0) > 1 for features in named)
+    is_hinted = any(f[IN_CAPTION] == 1 or f[f"{NUMBERS}, against rivals"] > 1 for f in named)
     is_open = len(choice.rivals) > 1 and (not may_be_whole or (choice.rivals[0] and is_hinted))
     return choice if is_open else at_its_word("subset", NONE, HEADER)
 
@@ -75,12 +89,16 @@ def candidates(evidence: ColumnEvidence, dataset: str, metric: str) -> Candidate
     near = evidence.words.stems | evidence.words.row_stems
     for_all = _of_the_column(evidence, dataset, left)
     found: Candidates = {}
-    for name in sorted({NONE, *(known.measure.subset for known in evidence.known(dataset))}):
+    listed = evidence.catalogued(dataset)
+    spelled = catalogue.subsets_of(listed).found_in(table.caption) if listed else ()
+    in_caption = {match.meaning for match in spelled}
+    for name in sorted({NONE, *in_caption, *(k.measure.subset for k in evidence.known(dataset))}):
         stems, known = telling_stems(name), evidence.known(dataset, metric, name)
         likeness = evidence.likeness.to(known, every)
         seen = {word for other in evidence.known(dataset, "", name) for word in other.header_words}
         is_named = stems & (near | table.topics) or any(stem(word.key) in seen for word in left)
-        if name and not is_named and likeness.get(NUMBERS, 0) < 2:
+        has_its_numbers = likeness.get(NUMBERS, 0) > 1 or likeness.get(NEAR_NUMBERS, 0) > 2
+        if name and not (is_named or has_its_numbers or name in in_caption):
             continue
         unnamed = [word for word in left if stem(word.key) not in stems]
         unseen = [word for word in unnamed if stem(word.key) not in seen]
@@ -88,14 +106,14 @@ def candidates(evidence: ColumnEvidence, dataset: str, metric: str) -> Candidate
         found[name] |= {
             "no subset": not name,
             IN_HEADER: share(stems, near),
-            IN_CAPTION: share(stems, near | table.caption_stems),
+            IN_CAPTION: name in in_caption or share(stems, near | table.caption_stems),
             _NEAR_THE_TABLE: share(stems, near | table.nearby_stems),
             "its words in the abstract": share(stems, table.topics),
             "its words in order": _order_of(name, evidence.column.heading),
             "words not in its name": min(3, len(unnamed)),
             SEEN_IN_HEADERS: evidence.seen_in_headers(dataset, metric, known),
         }
-    against_rivals(found, NUMBERS, RANGE, MIDDLE, TOPIC)
+    against_rivals(found, NUMBERS, RANGE, MIDDLE, TOPIC, PLACE, MODELS, NEAR_NUMBERS)
     against_rivals(found, IN_HEADER, IN_CAPTION, _NEAR_THE_TABLE, UNEXPLAINED)
     return found
 
@@ -117,7 +135,7 @@ def _of_the_column(
     alike = sum(own.stems - odd <= stems and not odd <= stems for stems in others)
     return {
         _NAMED_NEAR: (dataset in near or bool(own.step_for(dataset))) and not is_a_stray_word,
-        "columns like it": min(4, alike),
+        _ALIKE: min(_MANY_COLUMNS, alike),
         "header has a twin": column.has_a_twin,
         "header speaks of the whole": own.is_an_average,
     }
