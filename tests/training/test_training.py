@@ -73,7 +73,7 @@ def test_boards_with_the_same_baselines_are_one_unless_a_paper_tells_them_apart(
     second_paper, count
 ):
     first = labelled("2001.00001", ("Deblurring", "Marsh90K", "PSNR"), 34.5, BASELINES)
-    second = labelled(second_paper, ("Deblurring", "Marsh90K", "PSNR (sRGB)"), 35.5, BASELINES)
+    second = labelled(second_paper, ("Deblurring", "Marsh90K", "PSNR (luma)"), 35.5, BASELINES)
     assert len(set(measures(first, second))) == count
 
 
@@ -84,7 +84,7 @@ def test_a_mined_row_has_its_range_its_numbers_and_its_source(tmp_path):
     credit, _, row = (tmp_path / "measures.tsv").read_text().splitlines()
     assert "Papers with Code's contributors" in credit
     assert row.split("\t") == [
-        *("Marsh90K", "PSNR", "", "", "2", "32 33.5 36", "Deblurring", "y", ""),
+        *("Marsh90K", "PSNR", "", "", "2", "32 33.5 36", "Deblurring", "y", "", "", ""),
         *("Deblurring | Marsh90K | PSNR", " ".join(BASELINES), "mined"),
     ]
 

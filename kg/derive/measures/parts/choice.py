@@ -78,14 +78,19 @@ def at_its_word(part: str, value: str, place: str, needs_a_peer: bool = False) -
     return Choice(value, place, trees.model(part).threshold, needs_a_peer=needs_a_peer)
 
 
-def with_a_sign(candidates: Candidates) -> Candidates:
+def with_a_sign(candidates: Candidates, papers_differ: bool = False) -> Candidates:
     """A protocol or a split is never guessed from the range or the subject alone."""
 
     def has_a_sign(features: trees.Features) -> bool:
         is_named = not features.keys().isdisjoint(mentions.PLACES) or features.get(IN_TEXT, 0) > 0
         is_always_so = features.get(likeness.USUAL) == 1 and features[likeness.PAPERS] > 1
         has_its_numbers = features.get(likeness.NUMBERS, 0) > 1
-        return is_named or is_always_so or has_its_numbers or GOES_UNSAID in features
+        return (
+            is_named
+            or (is_always_so and not papers_differ)
+            or has_its_numbers
+            or GOES_UNSAID in features
+        )
 
     return {value: features for value, features in candidates.items() if has_a_sign(features)}
 

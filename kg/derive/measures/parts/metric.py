@@ -7,6 +7,7 @@ from math import log2
 from kg.derive.measures.column_words import is_filler, share, telling_stems
 from kg.derive.measures.known import KnownMeasure
 from kg.derive.measures.likeness import MIDDLE, NEAR_NUMBERS, NUMBERS, PLACE, PROPORTION, RANGE
+from kg.derive.measures.measure import ScoreColumn
 from kg.derive.measures.mentions import CAPTION, HEADER, IN_THE_TABLE, NEAR
 from kg.derive.measures.metric_names import as_percentages, could_be, meanings
 from kg.derive.measures.parts.choice import (
@@ -62,14 +63,17 @@ def choose(evidence: ColumnEvidence, dataset: str, taken: Collection[str] = ()) 
         return at_its_word("metric", name, HEADER)
     for place in (*NEAR[1:], CATALOGUE):
         if named := [name for name in found if place in found[name]]:
-            is_clear = len(named) == 1 and (place != CATALOGUE or _is_safe(named[0], choice))
+            is_clear = len(named) == 1 and (
+                place != CATALOGUE or _is_safe(named[0], choice, column)
+            )
             return at_its_word("metric", named[0], place) if is_clear else choice
     return at_its_word("metric", own, HEADER, needs_a_peer=True) if own else choice
 
 
-def _is_safe(usual: str, unsure: Choice) -> bool:
-    """Whether a metric may be assumed. Much else is lower where it is better, beside an error."""
-    return unsure.rivals[:1] == (usual,) or not (unsure.rivals or usual == "error")
+def _is_safe(usual: str, unsure: Choice, column: ScoreColumn) -> bool:
+    """Whether a metric may be assumed. Small values that are better low are seldom error rates."""
+    is_small = usual == "error" and column.span and column.span[2] < 1
+    return unsure.rivals[0] == usual if unsure.rivals else not is_small
 
 
 def _has_several_metrics(evidence: ColumnEvidence, dataset: str) -> bool:

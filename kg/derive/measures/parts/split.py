@@ -40,7 +40,8 @@ def choose(evidence: ColumnEvidence, dataset: str, metric: str, subset: str) -> 
         return (
             stated if is_by_a_server else stated._replace(value=usual_split(stated.value, listed))
         )
-    found = with_a_sign(candidates(evidence, dataset, metric, subset))
+    papers_differ = bool(listed and not listed.is_split_assumed)
+    found = with_a_sign(candidates(evidence, dataset, metric, subset), papers_differ)
     found.pop("train", None)
     if (choice := best_of("split", found)).value is not None:
         return choice
