@@ -6,7 +6,7 @@ from kg.answers.provenance.origins import voted_origin
 from kg.derive.origins.corrected import corrected_origin, refused
 from kg.derive.origins.evidence import FIRM, RECORDS, Evidence, Sign
 from kg.derive.origins.namesakes import Reporter, task_sign
-from kg.derive.origins.profiles import profile_of
+from kg.derive.origins.profiles import tasks_of
 from kg.derive.origins.titles import title_sign
 from kg.derive.origins.tracing import established
 from kg.derive.papers import Work, work_cited_as, work_of
@@ -137,7 +137,7 @@ def _is_beyond_doubt(
     ):
         return False
     # A name that is known only from a title or on other tasks may well have been coined twice.
-    is_on_topic = task if context.tasks else profile_of(facts, claim.paper).tasks
+    is_on_topic = task if context.tasks else tasks_of(facts, claim.paper)
     if not is_on_topic and (claim.sign not in RECORDS or len(name.key) < 4):
         return False
     for paper in citation.papers:

@@ -13,7 +13,7 @@ from kg.derive.origins.corrected import (
 from kg.derive.origins.families import bases_of, family_of
 from kg.derive.origins.named import Named, Parent
 from kg.derive.origins.namesakes import Reporter
-from kg.derive.origins.profiles import profile_of
+from kg.derive.origins.profiles import tasks_of
 from kg.derive.origins.tracing import Origin, inferred, of_a_generic_name
 from kg.derive.papers import work_of
 from kg.derive.rule import Derived, Facts, Rule, least
@@ -99,7 +99,7 @@ def _reporter(facts: Facts, uses: Sequence[Use]) -> Reporter:
     if not (paper := uses[0].origin or least(use.paper for use in uses)):
         return Reporter(None, None, tasks, refused(facts, written, None))
     work = work_of(facts, paper)
-    known_tasks = tasks or profile_of(facts, work.paper).tasks
+    known_tasks = tasks or tasks_of(facts, work.paper)
     return Reporter(work.paper, work.first_seen, known_tasks, refused(facts, written, work.paper))
 
 

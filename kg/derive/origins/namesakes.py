@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from kg.derive.origins.evidence import FIRM, RECORDS, Evidence, Group, Sign
-from kg.derive.origins.profiles import profile_of
+from kg.derive.origins.profiles import profile_of, tasks_of
 from kg.derive.origins.tally import tally_of
 from kg.derive.papers import work_of
 from kg.derive.rule import Facts
@@ -37,7 +37,8 @@ def _topics(*tasks: str) -> frozenset[str]:
 
 def task_sign(facts: Facts, paper: str, reporter: Reporter) -> Sign | None:
     """Tasks are related if they share a telling word."""
-    tasks = profile_of(facts, paper).tasks
+    if not reporter.tasks or not (tasks := tasks_of(facts, paper)):
+        return None
     if not set(map(str.casefold, tasks)).isdisjoint(map(str.casefold, reporter.tasks)):
         return Sign.SAME_TASK
     return None if _topics(*tasks).isdisjoint(_topics(*reporter.tasks)) else Sign.RELATED_TASK
@@ -86,7 +87,7 @@ def _strength(
     if theirs[: len(ours)] > ours[: len(theirs)]:
         return 0
     bibliography = profile_of(facts, reporter.paper).bibliography
-    tasks = profile_of(facts, item.paper).tasks
+    tasks = tasks_of(facts, item.paper)
     is_a_guess = item.sign.group is Group.GUESS
     is_loose = stem.loose and reporter.paper and not bibliography
     if is_loose or (is_a_guess and not (context and item.sign is Sign.INITIALS)):

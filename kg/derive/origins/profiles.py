@@ -35,13 +35,22 @@ class Profile(Fact, frozen=True, eq=False):
 
     names: dict[str, list[Evidence]]
     guesses: dict[str, Evidence]
-    tasks: tuple[str, ...]
     bibliography: dict[str, str]
     sizes: tuple[str, ...] = ()
 
 
+class Tasks(Fact, frozen=True):
+    """Under a paper: those of its results. A row needs only these of its name's many namesakes."""
+
+    names: tuple[str, ...]
+
+
 def profile_of(facts: Facts, paper: str | None) -> Profile:
-    return next(iter(facts(Profile, paper or "")), None) or Profile({}, {}, (), {})
+    return next(iter(facts(Profile, paper or "")), None) or Profile({}, {}, {})
+
+
+def tasks_of(facts: Facts, paper: str) -> tuple[str, ...]:
+    return next((tasks.names for tasks in facts(Tasks, paper)), ())
 
 
 def derive(paper: str, facts: Facts) -> Derived:
@@ -78,10 +87,11 @@ def derive(paper: str, facts: Facts) -> Derived:
     listed = (said.bibliography for link in work.links for said in facts(PaperText, link))
     cited = (work_of(facts, link) for links in listed for link in links)
     bibliography = {other.paper: other.title or "" for other in cited}
-    tasks = tuple(sorted({row.task for row in credits if row.task}))
+    if tasks := {row.task for row in credits if row.task}:
+        yield paper, Tasks(tuple(sorted(tasks)))
     if names or guesses or tasks or bibliography:
         sizes = {name.model for row in rows if (name := parse(row.name)).size}
-        yield paper, Profile(dict(names), guesses, tasks, bibliography, tuple(sorted(sizes)))
+        yield paper, Profile(dict(names), guesses, bibliography, tuple(sorted(sizes)))
 
 
 def _recorded(paper: str, credits: Sequence[Credit]) -> _Keyed:
@@ -150,4 +160,4 @@ def _for_others(evidence: Sequence[Evidence]) -> Iterator[Evidence]:
             yield replace(item, sign=Sign.CITED_BY_OTHERS, votes=1)
 
 
-RULE = Rule(derive, (Work,), files=(Evidence, Profile))
+RULE = Rule(derive, (Work,), files=(Evidence, Profile, Tasks))
