@@ -8,7 +8,7 @@ import random
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -18,12 +18,14 @@ from kg import KnowledgeGraph
 from kg.answers.check.citations import citation_of
 from kg.answers.check.draft import DraftFacts
 from kg.answers.check.findings import check
+from kg.answers.check.printed import PrintedTables
 from kg.document.precision import agree, significant_digits
 from kg.document.values import parse_value
 from kg.identity import ARXIV
 from kg.lexicon.directions import is_cost
 from kg.lexicon.methods import parse
 from kg.readers.drafts import drafts_at
+from kg.store.facts import Overlay
 from kg.store.head import reading
 
 READINGS = ROOT / "benchmarks/findings.tsv"
@@ -44,6 +46,12 @@ def _scores(draft):
     ]
 
 
+@cache
+def printed_by(graph, paper):
+    with reading(graph._snapshot().folder) as ledger:
+        return PrintedTables(graph._snapshot(), Overlay(ledger, ())).of(paper)
+
+
 def labelled_baselines(graph, paper, draft):
     """Those that their labelled origin prints. One that was not read from the draft is None."""
     for label in labels("results.tsv"):
@@ -51,7 +59,7 @@ def labelled_baselines(graph, paper, draft):
         if label["arxiv"] != paper or label["kind"] != "result" or origin == paper:
             continue
         number = abs(float(label["value"].replace(",", "")))
-        printed = graph.query("printed-by", paper=ARXIV + origin) if origin[:1].isdigit() else []
+        printed = printed_by(graph, ARXIV + origin) if origin[:1].isdigit() else []
         found = (
             (table, row, score, printed)
             for table, row, score in _scores(draft)
@@ -68,7 +76,7 @@ def cited_baselines(graph, paper, draft):
     with reading(graph._snapshot().folder) as ledger:
         known = DraftFacts(graph._snapshot(), ledger, draft)
         cited = {id(row): citation_of(known, row).papers[:1] for _, row, _ in _scores(draft)}
-    printed = cache(lambda iri: graph.query("printed-by", paper=iri))
+    printed = partial(printed_by, graph)
     found = defaultdict(list)
     for table, row, score in _scores(draft):
         for source in cited[id(row)] if not is_cost(score.metric) else ():

@@ -8,6 +8,7 @@ from tests.helpers import pick
 from tests.models import FERRET, MARTEN, OTTER, STOAT
 
 HELLASWAG = mint("ranking", "HellaSwag, accuracy, validation, 0-shot")
+PIQA = mint("ranking", "PIQA, accuracy, validation, 0-shot")
 MMLU = mint("ranking", "MMLU, accuracy, test, 5-shot")
 # A parameter that is a number stands for the table or the column that has this value.
 CASES = [
@@ -49,12 +50,7 @@ CASES = [
         [("Otter 7B", OTTER), ("Otter 7B", OTTER), ("Otter-7B", OTTER)],
     ),
     ("name-origin", {"spelling": "marten"}, "origin_paper agreeing origin_line", [(MARTEN, 2, 4)]),
-    (
-        "printed-by",
-        {"paper": MARTEN},
-        "value dataset",
-        [(67.6, "MMLU"), (89.8, "MMLU"), (80.8, "HellaSwag"), (81.8, "PIQA")],
-    ),
+    ("printed-by", {"paper": MARTEN}, "ranking", [MMLU, MMLU, HELLASWAG, PIQA]),
     ("ranked", {"of": HELLASWAG, "least": 81}, "method value", [("Otter 65B", 84.2)]),
     ("left-out", {"dataset": "MMLU"}, "value role", [(70.5, "ablation"), (61.2, "ablation")]),
     ("ranked", {"of": MMLU, "by": f"{KG}ablationOf"}, "value", [70.5, 61.2]),

@@ -22,7 +22,7 @@ from kg.identity import ARXIV, short
 from kg.prose import located, some
 from kg.readers.drafts import Draft
 from kg.records import Benchmark, Paper, Result
-from kg.rows import Note, Row, Rows, Topic, notes_on
+from kg.rows import Note, Row, Rows, Topic
 from kg.store.head import reading
 from kg.store.snapshot import Snapshot
 
@@ -142,5 +142,5 @@ class _Checking:
             row.cells.append(Cell(row, score, number, measure, ranking, answer))
             if is_own and (value := to_be_ranked(ranking, table, score)) is not None:
                 answer |= rank_of(ranking, value)
-                self.notes += notes_on(ranking, Topic.DOUBT)
+                self.notes += ranking.notes
         return row

@@ -73,11 +73,18 @@ def _ranking_of(measured: Measured, facts: Overlay) -> str | None:
     """The stored ranking that has the columns which this one would be joined to."""
     stored = facts(Measured, f"dataset {measured.measure.dataset_key}")
     stored = [peer for peer in stored if peer.column.board != measured.column.board]
-    known = known_datasets(facts).get(measured.measure.parent)
+    if known := known_datasets(facts).get(measured.measure.parent):
+        # Other measures' columns only help to tell namesakes apart, and it has none.
+        stored = [peer for peer in stored if peer.column.task or _is_alike(peer, measured)]
     groups = groups_of([*stored, measured], known, facts)
     peers = {id(peer) for group in groups if measured in group.members for peer in group.members}
     rankings = rankings_among(groups_of(stored, known, facts), known)
     return next((iri for iri, group in rankings.items() if id(group.lead) in peers), None)
+
+
+def _is_alike(a: Measured, b: Measured) -> bool:
+    ours, theirs = a.measure, b.measure
+    return ours.protocols == theirs.protocols and ours.metric_key == theirs.metric_key
 
 
 def _on_a_benchmark(

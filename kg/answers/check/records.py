@@ -7,14 +7,16 @@ from functools import cache
 
 from kg.answers.check.cells import Cell, DraftRow
 from kg.answers.check.draft import DraftFacts
+from kg.answers.check.printed import PrintedTables
 from kg.answers.provenance.origins import voted_origin
-from kg.answers.ranking.leaderboard import Selection, leaderboard
+from kg.answers.ranking.notes import doubts
+from kg.answers.ranking.scores import Scores
 from kg.derive.matching import is_same_number
 from kg.derive.papers import work_of
 from kg.errors import NotFoundError
 from kg.graph import Graph
 from kg.identity import name_key
-from kg.lexicon.methods import parse, points_nowhere
+from kg.lexicon.methods import parse, points_nowhere, spelling
 from kg.lexicon.papers import month_of
 from kg.mapping.facts import PaperText
 from kg.rows import Row, Rows
@@ -23,18 +25,28 @@ from kg.rows import Row, Rows
 class Records:
     def __init__(self, graph: Graph, draft: DraftFacts) -> None:
         self._graph, self._draft = graph, draft
+        self._tables = PrintedTables(graph, draft.facts)
         self.ranking, self.printed_by = cache(self._ranking), cache(self._printed_by)
         self._of_model, self.runs = cache(self._scores_of_model), cache(self._runs)
         self.origin_of = cache(self._origin_of)
 
     def _ranking(self, iri: str | None) -> Rows:
-        rows = Rows(())
+        """Every report, in no order. A leaderboard would describe each, which takes long."""
         # Without a built draft's own columns, the rest may group otherwise than they are stored.
         with suppress(NotFoundError):
-            rows = leaderboard(self._graph, iri, None, Selection(once=False)) if iri else rows
-        return rows.with_rows(
-            row | {"measured": row["board_metric"]} for row in rows if self._is_evidence(row)
-        )
+            if iri:
+                scores = Scores(self._graph, iri, None, ablations=False, sources=())
+                for row in scores.rows:
+                    row["measured"] = row["board_metric"]
+                return Rows((), filter(self._is_evidence, scores.rows), self._doubts(iri, scores))
+        return Rows(())
+
+    def _doubts(self, iri: str, scores: Scores) -> list[str]:
+        metrics = {row["metric_iri"] for row in scores.members}
+        boards = sorted({row["benchmark_iri"] for row in scores.members if not row["table_of"]})
+        gaps = (self._graph.ask("audit/partial-coverage", benchmark=board) for board in boards)
+        partial = (row["message"] for rows in gaps for row in rows if row["subject_iri"] in metrics)
+        return [*doubts(self._graph, iri, metrics), *map("Coverage is partial: {}".format, partial)]
 
     def _is_evidence(self, row: Row) -> bool:
         is_ours = row["reporting_paper"] in self._draft.selves and row["attribution"] == "stated"
@@ -55,10 +67,8 @@ class Records:
         return any(number.search(text.abstract) for text in texts)
 
     def _printed_by(self, paper: str) -> list[Row]:
-        title = work_of(self._draft.facts, paper).title
-        whose = {"reporting_paper": paper, "reporting_paper_title": title, "attribution": "stated"}
-        rows = self._graph.ask("printed-by", paper=paper) if self.is_loaded(paper) else ()
-        return list(filter(self._is_evidence, (row | whose for row in rows)))
+        rows = self._tables.of(paper) if self.is_loaded(paper) else ()
+        return list(filter(self._is_evidence, rows))
 
     def _origin_of(self, method: str) -> str | None:
         voted = not points_nowhere(method) and voted_origin(self._graph, parse(method).lineage)
@@ -73,13 +83,14 @@ class Records:
         seen = {(record["result_iri"], record["metric"]) for record in printed}
         families = {row.name.family for row in rows}
         rankings = {id(cell.ranking): cell.ranking for row in rows for cell in row.cells}
-        return printed + [
-            record
-            for ranking in rankings.values()
-            for record in ranking
-            if parse(record["method"]).family in families
-            and (record["result_iri"], record["metric"]) not in seen
-        ]
+        ranked = [record for ranking in rankings.values() for record in ranking]
+        # Parsing every name of a long ranking would take most of a check's time.
+        has_a_family = re.compile("|".join(map(re.escape, families))).search
+        names = (name for name in {r["method"] for r in ranked} if has_a_family(spelling(name)))
+        akin = {name for name in names if parse(name).family in families}
+        others = (record for record in ranked if record["method"] in akin)
+        others = (other for other in others if (other["result_iri"], other["metric"]) not in seen)
+        return printed + sorted(others, key=lambda record: record["reporting_paper"] or "")
 
     def others_with(self, cell: Cell) -> list[str]:
         """The loaded papers that print this number for this model, in any column."""

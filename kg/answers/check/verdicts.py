@@ -28,7 +28,7 @@ from kg.lexicon.headings import read
 from kg.lexicon.methods import spelling
 from kg.lexicon.phrases import Phrases
 from kg.lexicon.trust import is_own
-from kg.rows import Row, place
+from kg.rows import Row, grouped, place
 from kg.vocab import ID
 
 _SHOWN = 3
@@ -102,7 +102,7 @@ class Baselines:
             record
             for cell in row.cells
             for record in cell.ranking
-            if has_number(record, cell) and row.name.family in spelling(record["method"])
+            if row.name.family in spelling(record["method"]) and has_number(record, cell)
         ]
 
     def _compared(self, cell: Cell) -> Comparison:
@@ -320,11 +320,9 @@ def _not_recorded(caption: str, record: Row) -> list[str]:
 
 
 def recorded(records: Iterable[Row]) -> Row:
-    places: dict[str, str] = {}
-    for record in records:
-        places.setdefault(record["value_text"], _place_of(record))
-    shown = list(places)[:_SHOWN]
-    texts, where = "; ".join(shown), "; ".join(map(places.__getitem__, shown))
+    shown = [same[0] for same in grouped(records, "value_text").values()][:_SHOWN]
+    texts = "; ".join(record["value_text"] for record in shown)
+    where = "; ".join(map(_place_of, shown))
     return {"recorded": texts or None, "recorded_in": where or None}
 
 
@@ -334,7 +332,8 @@ def quoted(record: Row) -> str:
     return f"{_place_of(record)} has {cell}"
 
 
-def _place_of(row: Row) -> str:
+def _place_of(record: Row) -> str:
+    row = record | record["locate"]() if "locate" in record else record
     if not (paper := row["reporting_paper"]) or row["attribution"] == "zoo":
         return place(row)
     if row["attribution"] != "stated" or not (row["line"] or row["page"]):

@@ -166,13 +166,17 @@ _PAST_THE_METHOD = re.compile(r"(?i)experiment|results|evaluation|conclusion")
 class _Form(NamedTuple):
     wording: str
     cue: re.Pattern[str]
-    patterns: list[re.Pattern[str]]
+    patterns: Sequence[str]
+
+
+# The patterns are long, so each is compiled only once its cue is met.
+_compiled = cache(re.compile)
 
 
 @cache
 def _forms() -> list[_Form]:
     return [
-        _Form(wording, re.compile(cue), [re.compile(pattern) for pattern in patterns])
+        _Form(wording, re.compile(cue), patterns)
         for wording, forms in _WORDINGS.items()
         for cue, patterns in forms.items()
     ]
@@ -222,7 +226,7 @@ def _in_a_sentence(sentence: Sentence, section: str, names: NameFinder) -> Itera
     outline = names.outline(sentence)
     unread = set(re.findall(OTHER, outline.text))
     for wording, pattern in ((form.wording, each) for form in forms for each in form.patterns):
-        for found in pattern.finditer(outline.text) if unread else ():
+        for found in _compiled(pattern).finditer(outline.text) if unread else ():
             for mark in filter(unread.__contains__, _parents(found)):
                 unread.remove(mark)
                 said = (wording, section, sentence.place, _shown(text))
