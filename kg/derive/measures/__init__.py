@@ -8,5 +8,5 @@
 4. Join: `peers` finds the columns that share a column's numbers, `resolution` settles its measure,
    and `joins` puts equal measures together.
 
-`concepts` and `tables` state the outcome for datasets and for whole tables.
+`concepts` and `tables` state the outcome for datasets and for whole tables, and `reasons` words it.
 """

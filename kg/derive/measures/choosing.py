@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from kg.derive.measures import peers
+from kg.derive.measures import peers, reasons
 from kg.derive.measures.likeness import closeness, papers_of
 from kg.derive.measures.measure import OFF_SCALE, PLAIN, Measure, Measured, ScoreColumn, Span
 from kg.derive.measures.mentions import CAPTION, NEAR, TITLE
@@ -100,9 +100,8 @@ def _what_is_open(chosen: Mapping[str, Choice]) -> str | None:
     for part, choice in chosen.items():
         what = part if part in ("dataset", "metric", "subset", "split") else "protocol"
         if choice.value is None and len(choice.rivals) > 1:
-            in_words = {NONE: "the whole", PLAIN: "the plain one"}
-            rivals = " or ".join(in_words.get(rival, rival) for rival in choice.rivals[:3])
-            return f"Its {what} could be {rivals}."
+            rivals = (None if rival in (NONE, PLAIN) else rival for rival in choice.rivals[:3])
+            return reasons.undecided(what, rivals)
         if choice.value is None:
             return f"Nothing says clearly which {what} it is of."
     return None
@@ -169,8 +168,8 @@ def _reason(chosen: Mapping[str, Choice]) -> str:
     for choice in shown.values():
         if choice.value and choice.value != PLAIN:
             by_evidence[choice.evidence].append(choice.value)
-    said = (f"{', '.join(values)} from {evidence}" for evidence, values in by_evidence.items())
-    return f"We take {'; '.join(said)}."
+    clauses = ((", ".join(values), evidence) for evidence, values in by_evidence.items())
+    return reasons.taken(*clauses)
 
 
 RULE = Rule(derive, (ScoreColumn,), files=peers.FILED)

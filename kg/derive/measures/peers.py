@@ -10,6 +10,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from kg.derive.measures import reasons
 from kg.derive.measures.column_words import telling_stems
 from kg.derive.measures.likeness import closeness, models_in_common
 from kg.derive.measures.measure import PLAIN, Measure, Measured
@@ -116,7 +117,7 @@ def with_its_peers(measured: Measured, facts: Facts) -> Measured:
     return replace(
         measured,
         measure=best,
-        reason=f"We take {best.in_words} from its baselines' numbers elsewhere.",
+        reason=reasons.taken((best.in_words, "its baselines' numbers elsewhere")),
         is_placed=True,
         confidence=max(peer.confidence for peer in agreeing),
         is_known=any(peer.is_known for peer in agreeing),

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from kg.derive.measures import reasons
 from kg.derive.measures.measure import Measure, Measured, Ranked, ScoreColumn
 from kg.derive.measures.peers import ColumnOf, FirstChoice, allows, with_its_peers
 from kg.derive.measures.stated_measures import is_stated
@@ -15,13 +16,14 @@ from kg.lexicon.headings import read
 
 # Of two columns that claim one measure, one must be this much surer to keep it.
 _CLEAR_LEAD = 0.15
+_HEADER_AND_NEIGHBOURS = "the header, and the rest from the columns beside it"
 
 
 def derive(benchmark: str, facts: Facts) -> Derived:
     columns = sorted(found.column for found in facts(ColumnOf, benchmark))
     for measured in resolved([facts(FirstChoice, column)[0].measured for column in columns], facts):
         if ("ranked", "false") in measured.column.corrected:
-            left_out = replace(measured, reason="A correction leaves it out.")
+            left_out = replace(measured, reason=reasons.SET_ASIDE)
             yield measured.column.board, on_its_own(left_out)
         elif measured.is_placed:
             yield f"dataset {measured.measure.dataset_key}", measured
@@ -73,7 +75,7 @@ def _like_its_neighbours(measured: Measured, beside: Sequence[Measure]) -> Measu
     if measured.measure.dataset or not is_only_a_metric or len(tests) != 1:
         return measured
     measure = replace(next(iter(tests)), metric=metric)
-    reason = f"We take {metric} from the header, and the rest from the columns beside it."
+    reason = reasons.taken((metric, _HEADER_AND_NEIGHBOURS))
     placed = replace(measured, measure=measure, reason=reason, is_placed=True, confidence=0)
     return placed if allows(measured, measure) else measured
 
@@ -90,7 +92,7 @@ def _as_a_cost(measured: Measured, beside: Sequence[Measure]) -> Measured:
         measure = Measure(metric=measured.measure.metric)
         return replace(measured, is_placed=False, reason=reason, measure=measure)
     measure = replace(next(iter(tests)), metric=measured.measure.metric)
-    reason = f"We take {measure.metric} from the header, and the rest from the columns beside it."
+    reason = reasons.taken((measure.metric, _HEADER_AND_NEIGHBOURS))
     return replace(measured, measure=measure, reason=reason, is_placed=True, needs_a_peer=True)
 
 
@@ -120,7 +122,7 @@ def _claim(measured: Measured) -> tuple[bool, int, bool]:
 
 
 def _like(measured: Measured, other: Measured) -> Measured:
-    reason = f'Nothing tells it from the column "{other.column.shares[0].name}".'
+    reason = reasons.twin_of(other.column.shares[0].name)
     return replace(measured, is_placed=False, reason=reason)
 
 

@@ -1,6 +1,6 @@
 """The measure of a board's column or a run's. Its source states that, so no model is asked."""
 
-from kg.derive.measures import peers
+from kg.derive.measures import peers, reasons
 from kg.derive.measures.board_names import usual_split
 from kg.derive.measures.column_words import ColumnWords
 from kg.derive.measures.known import Datasets, KnownMeasure, first_word, known_datasets, mined
@@ -51,7 +51,7 @@ def stated_measure(column: ScoreColumn, datasets: Datasets) -> Measured:
             catalogue.listed(corrected.get("protocol", measure.protocol)),
         )
         source = f"a correction and {source}"
-    reason = (run and run.left_out) or f"We take {measure.in_words} from {source}."
+    reason = (run and run.left_out) or reasons.taken((measure.in_words, source))
     is_placed = bool(measure.dataset) and not (run and run.left_out)
     return Measured(column, measure, reason, is_placed, is_known=True)
 
