@@ -82,7 +82,7 @@ class Snapshot(Graph):
         if not (bundled := templates.bundled(template)).is_indexed:
             return None
         with self.reading_index() as opened:
-            return answers.kept(opened, bundled.bind(parameters)) if opened else None
+            return answers.kept(opened, bundled, bundled.bind(parameters)) if opened else None
 
     def ask(self, template: str, /, **parameters: object) -> Rows:
         return self._kept(template, parameters) or super().ask(template, **parameters)

@@ -4,6 +4,7 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -57,11 +58,11 @@ def compared(kg):
         is_an_iri = indexed.key and template.parameters[indexed.key].type == "iri"
         fitting = (key for key in keys if key.startswith("https://") or not is_an_iri)
         for given in ({indexed.key: key} for key in fitting) if indexed.key else [{}]:
-            if (kept := answers.kept(graph._index, template.bind(given))) is not None:
+            if (kept := answers.kept(graph._index, template, template.bind(given))) is not None:
                 asked = Graph.ask(graph, template.name, **given)
                 assert (repr(kept), kept.columns) == (repr(asked), asked.columns)
                 found.append(template.name)
-    assert len(found) == graph._index.execute("SELECT count(*) FROM answer").fetchone()[0]
+    assert len(found) == graph._index.execute("SELECT count(template) FROM answer").fetchone()[0]
     return set(found)
 
 
@@ -76,6 +77,8 @@ def test_each_kept_answer_is_its_templates(eager, build):
 @pytest.mark.parametrize("seed", range(int(os.environ.get("HISTORIES", 4))))
 def test_any_history_leaves_the_index_of_a_fresh_build(seed, eager, kg, tmp_path, monkeypatch):
     monkeypatch.setattr(transaction, "_WASTE_ALLOWED", 10**9)
+    # With an odd seed, amendments are made and worked in by turns. With an even one, there is none.
+    monkeypatch.setattr(answers, "_BYTES_FOR_A_CHANGE", 10 if seed % 2 else 10**9)
     chance, present = random.Random(seed), set()
     for _ in range(8):
         if len(present) > 1 and chance.random() < 0.15:
@@ -89,7 +92,8 @@ def test_any_history_leaves_the_index_of_a_fresh_build(seed, eager, kg, tmp_path
         shutil.rmtree(copy := tmp_path / "copy", ignore_errors=True)
         shutil.copytree(kg._snapshot()._path, copy, ignore=shutil.ignore_patterns(FILE))
         writing.write(str(copy), None, None)
-        assert content(index_of(kg)) == content(copy / FILE)
+        ours, fresh = content(index_of(kg)), content(copy / FILE)
+        assert ours[seed % 2 :] == fresh[seed % 2 :]
     assert compared(kg)
     graph = kg._snapshot()
     for name in {*pick(kg.query("names"), "label")}:
@@ -107,6 +111,20 @@ def test_a_change_asks_only_about_the_rows_that_it_affects(long, build, monkeypa
     assert pick(ranked, "value") == [1000, *range(299, -1, -1)]
     assert [row["method"] for row in asked if "score_iri" in row] == ["Newest"]
     assert len(asked) < 10
+
+
+def test_small_changes_amend_a_long_answer_until_they_add_up(long, build):
+    def amendments(kg):
+        return sum(template is None for _, template, _ in content(index_of(kg))[0])
+
+    build({"u.csv": table("Newest,1000", "Middling,150.5")})
+    kg = build({"u.csv": table("Newest,-1"), "v.csv": table("Other,2.5")})
+    assert pick(kg.leaderboard("D"), "value") == [*range(299, 2, -1), 2.5, 2, 1, 0, -1]
+    assert amendments(kg) == 1
+    assert "ranked" in compared(kg)
+    kg = build({"w.csv": table(*(f"Later{n},{n}" for n in range(300, 400)))})
+    assert pick(kg.leaderboard("D"), "value") == [*range(399, 2, -1), 2.5, 2, 1, 0, -1]
+    assert amendments(kg) == 0
 
 
 def test_a_long_ranking_and_a_search_run_no_query_of_their_size(long, monkeypatch):
@@ -138,9 +156,10 @@ def test_values_keep_their_types():
     cells = [1, 1.0, True, "1", None, 0.0, -0.0, "\ud7ff\0"]
     with closing(sqlite3.connect(":memory:")) as index:
         index.execute(answers.SCHEMA)
-        rows = [{"x": cell, answers.PART: "a"} for cell in cells]
-        answers.keep(index, "t", "query", writing.Rows(rows[0], rows))
-        assert repr(pick(answers.kept(index, "# Why.\nquery"), "x")) == repr(cells)
+        rows = [{"place": at, "x": cell, answers.PART: "a"} for at, cell in enumerate(cells)]
+        template = SimpleNamespace(name="t", order=[("place", False)])
+        answers.amend(index, template, "query", set(), rows)
+        assert repr(pick(answers.kept(index, template, "# Why.\nquery"), "x")) == repr(cells)
 
 
 def test_a_pattern_that_cannot_be_followed_is_refused():

@@ -95,10 +95,10 @@ class Patterns:
                 back = (step._replace(is_back=not step.is_back) for step in reversed(way))
                 starts[_written(back)] |= changes[last.predicate][last.is_back]
         found = starts.pop("", set())
-        return found.union(*(reached(engine, nodes, path) for path, nodes in starts.items()))
+        return found.union(*(_reached(engine, nodes, path) for path, nodes in starts.items()))
 
 
-def reached(engine: Store, nodes: Iterable[str], path: str) -> set[str]:
+def _reached(engine: Store, nodes: Iterable[str], path: str) -> set[str]:
     query = f"SELECT DISTINCT ?end WHERE {{ ?start {path} ?end }}"
     return nodes_in(engine, about(query, "?start", nodes))
 

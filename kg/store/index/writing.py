@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import sqlite3
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing
 from functools import cache
@@ -13,12 +14,12 @@ from typing import cast
 from pyoxigraph import QuerySolutions, Store
 
 from kg import templates
-from kg.graph import plain, sort
+from kg.graph import plain
 from kg.lexicon.methods import points_nowhere
-from kg.rows import Row, Rows
+from kg.rows import Row
 from kg.store import seal
 from kg.store.index import FILE, answers, names
-from kg.store.index.patterns import Changes, Patterns, about, changes_in, nodes_in, reached
+from kg.store.index.patterns import Changes, Patterns, about, changes_in, nodes_in
 
 _ANY_KEY = "urn:key"
 
@@ -107,11 +108,19 @@ class IndexedTemplate:
         for key in (keys or set()) - long:
             if query := self._query_for(key):
                 answers.forget(index, query)
-        paths = self._patterns.between("?key", self._part) if outdated else []
+        parts = self._by_key(engine, outdated if long else set())
         for key in sorted(long):
             if query := self._query_for(key):
-                parts = {part for path in paths for part in reached(engine, [key], path)}
-                self._update(index, engine, query, outdated, parts & outdated)
+                self._update(index, engine, query, outdated, parts[key])
+
+    def _by_key(self, engine: Store, parts: set[str]) -> dict[str, set[str]]:
+        """We walk from the parts, since a key may have any number of others."""
+        found = defaultdict(set)
+        for path in self._patterns.between(self._part, "?key") if parts else ():
+            for query in about(f"SELECT ?key ?part WHERE {{ ?part {path} ?key }}", "?part", parts):
+                for key, part in cast(QuerySolutions, engine.query(query)):
+                    found[str(key)].add(str(part))
+        return found
 
     def _query_for(self, key: str) -> str | None:
         """None for a name such as "Ours", and for a key that no text is folded to."""
@@ -125,9 +134,10 @@ class IndexedTemplate:
         for variable, least in self.least.items():
             pattern = f"?key {self._patterns.between('?key', variable)[0]} ?counted"
             # Over the whole graph we count with repeats, so as to hold only a number for each key.
-            counted = "?counted" if variable == next(iter(self.least)) else "DISTINCT ?counted"
-            query = f"SELECT ?key WHERE {{ {pattern} }} GROUP BY ?key "
-            query += f"HAVING (COUNT({counted}) >= {least})"
+            distinct = "" if variable == next(iter(self.least)) else "DISTINCT"
+            if keys is not None:
+                pattern = f"SELECT {distinct} ?key ?counted WHERE {{ {pattern} }} LIMIT {least}"
+            query = f"SELECT ?key WHERE {{ {pattern} }} GROUP BY ?key HAVING (COUNT(*) >= {least})"
             keys = nodes_in(engine, [query] if keys is None else about(query, "?key", keys))
         return keys or set()
 
@@ -136,21 +146,14 @@ class IndexedTemplate:
         index: sqlite3.Connection,
         engine: Store,
         query: str,
-        outdated: Collection[str],
+        outdated: set[str],
         parts: Collection[str],
     ) -> None:
         """Drop the rows about the `outdated` nodes, and ask again about those in `parts`."""
         selected = f" ({self._part} AS ?{answers.PART})\nWHERE {{"
         whole = templates.without_order(query).replace("\nWHERE {", selected, 1)
-        old = answers.kept(index, query, with_parts=True)
-        new = _rows(engine, [whole] if old is None else about(whole, self._part, parts))
-        rows = [row for row in old or () if f"<{row[answers.PART]}>" not in outdated]
-        rows += new
-        sort(rows, self.template.order)
-        if rows:
-            answers.keep(index, self.template.name, query, Rows(rows[0], rows))
-        else:
-            answers.forget(index, query)
+        queries = about(whole, self._part, parts) if answers.size(index, query) else [whole]
+        answers.amend(index, self.template, query, outdated, list(_rows(engine, queries)))
 
 
 @cache
