@@ -63,7 +63,7 @@ class Reviewing(Building):
     def _correct(self, correction: str, path: str) -> tuple[bytes, list[str]]:
         from kg.answers.review import saving
 
-        self._snapshot()
+        self._refuse_if_gone(path)
         added = saving.append(path, correction)
         try:
             return added, self.build(path).warnings
@@ -76,12 +76,23 @@ class Reviewing(Building):
         """Build the answers that a file holds, which may have been edited since."""
         from kg.answers.review import saving
 
-        snapshot = self._snapshot()
+        self._refuse_if_gone(path)
         if saving.has_entries(path):
             return self.build(path).warnings
-        if saving.is_a_source(snapshot, path):
+        if saving.is_a_source(self._snapshot(), path):
             self.remove(path)
         return []
+
+    def _refuse_if_gone(self, path: str) -> None:
+        """The store may have the only copy, which a new file of that name would replace."""
+        from kg.answers.review import saving
+
+        snapshot = self._snapshot()
+        if not os.path.exists(path) and saving.is_a_source(snapshot, path):
+            raise KgError(
+                f"{path} is gone, but the store still has its corrections. Put the file back, "
+                "name another one, or give them up with `kg remove`."
+            )
 
     def _take_back(self, added: bytes, path: str) -> None:
         from kg.answers.review import saving
