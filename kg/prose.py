@@ -17,6 +17,14 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def clipped(text: str, room: int) -> str:
+    """
+    >>> clipped("Marten", 6), clipped("Marten", 4)
+    ('Marten', 'Mar…')
+    """
+    return text if len(text) <= room else f"{text[: room - 1]}…"
+
+
 def located(file: str, line: object = None, page: object = None, path: str | None = None) -> str:
     """
     >>> located("a.tex", 12), located("a.pdf", page=7), located("a.json", path="/0")

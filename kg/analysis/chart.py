@@ -11,6 +11,7 @@ from kg.answers.ranking.progress import day_of, record_setters
 from kg.atomic import replacing
 from kg.display.text import shown, visible
 from kg.errors import KgError, require
+from kg.prose import clipped
 from kg.rows import Row, Rows
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ def save(leaderboard: Rows, path: str) -> None:
 
 
 def _cut(text: str, length: int) -> str:
-    return visible(text if len(text) <= length else f"{text[: length - 1]}…")
+    return visible(clipped(text, length))
 
 
 def _axis_name(row: Row) -> str:

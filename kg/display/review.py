@@ -8,6 +8,7 @@ from kg.answers.review.session import Session as Session
 from kg.answers.review.typed import FORMS as FORMS
 from kg.display.table import WIDTH, labelled, table
 from kg.display.text import shown, visible
+from kg.prose import clipped
 from kg.rows import Row, place
 
 _LONGEST_CAPTION = 600
@@ -22,15 +23,11 @@ OTHER_KEYS = "t type another answer   f find a model or a number   s skip   u un
 def top_ten(rows: Sequence[Row]) -> Iterator[str]:
     lines = [
         {"rank": row["rank"], "model": row["model"], "value": row["scaled_value"]}
-        | {"table": _cut(row["benchmark"], 45)}
+        | {"table": clipped(row["benchmark"], 45)}
         for row in rows
     ]
     if lines:
         yield from table(lines, list(lines[0]))
-
-
-def _cut(text: str, room: int) -> str:
-    return text if len(text) <= room else f"{text[: room - 1]}…"
 
 
 def _title(row: Row) -> str:
@@ -55,7 +52,7 @@ def doubt(row: Row, keys: Sequence[str], waiting: int) -> Iterator[str]:
     yield ""
     yield from labelled("Source:  ", f"{_title(row)} ({place(row)})")
     if row["caption"]:
-        yield from labelled("Caption: ", _cut(row["caption"], _LONGEST_CAPTION))
+        yield from labelled("Caption: ", clipped(row["caption"], _LONGEST_CAPTION))
     yield from ("", visible(row["excerpt"] or ""), "")
     for key, answer in zip(keys, row["answers"].split("\n"), strict=True):
         yield from labelled(f"  {key}  ", answer)

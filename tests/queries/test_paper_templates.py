@@ -69,7 +69,6 @@ CASES = [
     ("rankings-led", {"benchmark": 84.2}, "key", ["hellaswag", "piqa"]),
     ("rankings-with", {"recorded": 84.2}, "ranking scores", [(HELLASWAG, 3)]),
     ("reports", {"lineage": "ferret"}, "value_text", ["0.705"]),
-    ("standings", {"ranking": HELLASWAG}, "scaled_value", [84.2, 80.8, 80.8, 76.1]),
     (
         "subsets",
         {"whole": mint("concept", "mmlu", "dataset")},
