@@ -215,7 +215,13 @@ def test_a_run_on_a_part_is_left_out_with_the_reason(build):
     }
     files = {f"{value}.json": text for value, (text, _) in parts.items()}
     kg = build(FILES | files | {"whole.json": piqa(0.7, config={"limit": 5000}, **sizes(1838))})
-    assert pick(kg.leaderboard("PIQA"), "scaled_value") == [83.0, 82.8, 81.8, 79.8, 78.6, 70.0]
+    assert pick(kg.leaderboard("PIQA"), "scaled_value other_values") == [
+        (83.0, None),
+        (82.8, None),
+        (81.8, None),
+        (79.8, "78.6"),
+        (70.0, None),
+    ]
     assert "zoo" not in pick(kg.leaderboard("MMLU"), "attribution")
     rows = [row for row in kg.query("results") if row["value"] in parts]
     assert len(set(pick(rows, "ranking"))) == len(parts)

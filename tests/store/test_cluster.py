@@ -7,6 +7,8 @@ import socket
 import sys
 from contextlib import closing
 from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
 
 import pytest
 
@@ -15,16 +17,21 @@ from kg.readers.files import find, open_file
 from kg.records import TableOptions
 from kg.store import cluster, workers
 from tests.copies import pdf
-from tests.helpers import exported, write
+from tests.helpers import exported, needs, write
 from tests.papers import bulk_tar, study
 
-distributed = pytest.importorskip("distributed", reason="it needs the cluster extra")
 pytestmark = pytest.mark.xdist_group("cluster")
 ON_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
 
 
 @pytest.fixture(scope="module")
-def client():
+def distributed():
+    needs(find_spec("distributed"), "the cluster extra")
+    return import_module("distributed")
+
+
+@pytest.fixture(scope="module")
+def client(distributed):
     local = distributed.LocalCluster(n_workers=2, threads_per_worker=1, **ON_LOOPBACK)
     with local, distributed.Client(local, set_as_default=False) as connected:
         yield connected
@@ -86,7 +93,7 @@ def test_a_worker_with_another_release_is_refused(client, papers, kg, monkeypatc
     assert "The worker tcp://127.0.0.1:" in str(refusal.value)
 
 
-def test_a_cluster_that_is_empty_or_gone_is_named(papers, kg, monkeypatch):
+def test_a_cluster_that_is_empty_or_gone_is_named(distributed, papers, kg, monkeypatch):
     monkeypatch.setattr(cluster, "FIRST_WORKER_SECONDS", 0.2)
     monkeypatch.setattr(cluster, "CONNECTING_SECONDS", 1)
     with distributed.LocalCluster(n_workers=0, **ON_LOOPBACK) as empty:
