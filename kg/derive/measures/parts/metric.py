@@ -64,7 +64,9 @@ def choose(evidence: ColumnEvidence, dataset: str, taken: Collection[str] = ()) 
     for place in (*NEAR[1:], CATALOGUE):
         if named := [name for name in found if place in found[name]]:
             is_clear = len(named) == 1 and (
-                place != CATALOGUE or _is_safe(named[0], choice, column)
+                place != CATALOGUE
+                or evidence.corrected("dataset")
+                or _is_safe(named[0], choice, column)
             )
             return at_its_word("metric", named[0], place) if is_clear else choice
     return at_its_word("metric", own, HEADER, needs_a_peer=True) if own else choice
