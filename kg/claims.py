@@ -7,6 +7,8 @@ from kg.vocab import Direction
 
 # The reason in a correction that is offered for pasting, until its user writes one.
 PLACEHOLDER = "Say what you checked."
+# The conditions that are columns of a ranking, and that a correction can state.
+CONDITIONS = ("extra_data", "size", "resolution", "ensemble", "backbone")
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +102,14 @@ class MeasureCorrection:
 
 
 @dataclass(frozen=True, slots=True)
+class ConditionCorrection:
+    """`stated` has conditions that the numbers' table leaves unsaid, each by name."""
+
+    numbers: Numbers
+    stated: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Confirmation:
     """Someone has checked the "measure" of some numbers, or the "origin" of their method."""
 
@@ -121,6 +131,7 @@ class DatasetCorrection:
 
 Claim = (
     MeasureCorrection
+    | ConditionCorrection
     | Confirmation
     | DatasetCorrection
     | DirectionCorrection

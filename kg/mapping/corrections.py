@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from kg.claims import (
     BenchmarkCorrection,
     Claim,
+    ConditionCorrection,
     Confirmation,
     DatasetCorrection,
     Difference,
@@ -94,6 +95,10 @@ def claimed(node: str, evidence: str, claim: Claim) -> Iterator[str | Filed]:
             for part, value in parts:
                 yield from each("correctedMeasure", text(f"{part}: {value}"))
                 yield from fix("measure", [numbers.benchmark], _things(numbers), value, part)
+        case ConditionCorrection(numbers, conditions):
+            yield from stated(numbers)
+            yield from each("correctedCondition", *(text(": ".join(pair)) for pair in conditions))
+            yield from fix("conditions", [numbers.benchmark], _things(numbers))
         case Confirmation(numbers, of):
             yield from stated(numbers)
             yield from each("confirms", text(of))

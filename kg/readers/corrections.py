@@ -8,9 +8,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from kg.claims import (
+    CONDITIONS,
     PLACEHOLDER,
     BenchmarkCorrection,
     Claim,
+    ConditionCorrection,
     Confirmation,
     Correction,
     DatasetCorrection,
@@ -141,6 +143,13 @@ def _measure(entry: _Entry) -> Claim:
     return MeasureCorrection(numbers, tuple(parts))
 
 
+def _conditions(entry: _Entry) -> Claim:
+    numbers = entry.numbers()
+    if not (stated := [(name, value) for name in CONDITIONS if (value := entry.optional(name))]):
+        raise InputError(f"this correction needs one of {', '.join(CONDITIONS)}.")
+    return ConditionCorrection(numbers, tuple(stated))
+
+
 def _checked(entry: _Entry) -> Claim:
     numbers = entry.numbers()
     if (of := (entry.optional("what") or "measure").lower()) not in ("measure", "origin"):
@@ -218,6 +227,7 @@ _KINDS: dict[str, Callable[[_Entry], Claim]] = {
     "measure": _measure,
     "dataset": _dataset,
     "checked": _checked,
+    "conditions": _conditions,
 }
 
 

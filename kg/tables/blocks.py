@@ -285,11 +285,11 @@ def _with_header(rows: list[Row], marked: int, title: str | None, options: Table
         if not _continues_the_header(rows, count, count < marked):
             break
         count += 1
-    body = rows[count:]
+    header, body = list(map(_with_its_metric, rows[:count])), rows[count:]
     # A title with others like it further down is the first of the sections.
     if above and any(map(_is_a_band, body[1:])):
-        return Block(rows[:count], above + body)
-    return Block(rows[:count], body, title)
+        return Block(header, above + body)
+    return Block(header, body, title)
 
 
 def _is_a_band(row: Row) -> bool:
@@ -311,6 +311,8 @@ def _continues_the_header(rows: list[Row], at: int, is_marked: bool) -> bool:
     is_longer = len(upper) < len(row) == len(rows[at + 1])
     if (is_longer or _keys(row[:1])[0] in ("metric", "metrics")) and not count_numbers(row):
         return True
+    if rows[at + 1][-1].is_under_rule and _tells_twins_apart(row, upper):
+        return True
     if not is_marked and row[-1].is_under_rule and row[1:] and _has_a_label(row, rows[at + 1]):
         return False
     is_under_span = any(a is b and a.text for a, b in pairwise(upper))
@@ -323,6 +325,20 @@ def _continues_the_header(rows: list[Row], at: int, is_marked: bool) -> bool:
     return (is_marked and (continues or is_under_span)) or (
         not row[0].text and _fills_gaps(row, upper)
     )
+
+
+def _tells_twins_apart(row: Row, upper: Row) -> bool:
+    """Whether its words alone differ between the columns under each heading that spans."""
+    twins = [at for at in range(2, min(len(row), len(upper))) if upper[at] is upper[at - 1]]
+    pairs = [{row[at].text, row[at - 1].text} - {""} for at in twins]
+    return bool(pairs) and not count_numbers(row) and all(len(pair) == 2 for pair in pairs)
+
+
+def _with_its_metric(row: Row) -> Row:
+    """In a row that is headed "mAP", "@0.5" is mAP@0.5."""
+    if not any(cell.text.startswith("@") for cell in row) or not is_metric(row[0].text):
+        return row
+    return [c._replace(text=row[0].text + c.text) if c.text.startswith("@") else c for c in row]
 
 
 def _has_a_label(row: Row, below: Row) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
-from kg.document.table import is_numeric
+from kg.document.table import Cell, is_numeric
 from kg.document.values import is_placeholder, parse_cell
 from kg.lexicon import catalogue
 from kg.lexicon.headings import Kind, kind_of, path_of, read
@@ -52,18 +52,25 @@ def _numbers_in(text: str) -> list[str]:
     return parts if len(parts) > 1 and are_numbers else []
 
 
-def parts_of(text: str, metric: Metric, caption: str) -> Iterable[tuple[Metric, str]]:
+def has_a_second_opinion(cell: Cell) -> bool:
+    """In "88.4 / 88.5*" the first number is the column's own, and a footnote explains the other."""
+    return bool(cell.signs) and "/" in cell.text and len(_numbers_in(cell.text)) == 2
+
+
+def parts_of(cell: Cell, metric: Metric, caption: str) -> Iterable[tuple[Metric, str]]:
     """Each number of a cell such as "80.6/80.1", with its metric.
 
     Without a slash, a second number may be a spread, so there the header must name each.
     """
-    parts = _numbers_in(text)
+    parts = _numbers_in(text := cell.text)
     metrics = _named_by_the_header(metric, len(parts)) if parts else []
     if parts and not metrics and "/" in text:
-        metrics = _named_by_the_caption(metric, len(parts), caption) or [
+        numbered = [
             Metric(f"{metric.name} ({number})", path=metric.path + path_of(number))
             for number in (f"{n} of {len(parts)}" for n in range(1, len(parts) + 1))
         ]
+        numbered[0] = metric if has_a_second_opinion(cell) else numbered[0]
+        metrics = _named_by_the_caption(metric, len(parts), caption) or numbered
     if not metrics:
         return [(_with_its_protocol(metric, text), text)]
     return zip(metrics, parts, strict=True)

@@ -33,7 +33,7 @@ def interpret(
     for block in blocks_of(grid, options):
         is_named = any(has_columns(block.header[0], names) for names in named_columns(options))
         if not is_named and not options.method_column and has_a_method_a_column(block, known):
-            block = turned(block, known)
+            block = turned(block, known, grid.caption or "")
         layout = layout_of(block, options, known, grid)
         if not layout or not holds_results(grid, block, layout):
             continue

@@ -12,7 +12,7 @@ from kg.document.values import parse_value
 from kg.lexicon import words
 from kg.lexicon.catalogue import condition_named
 from kg.lexicon.headings import MEASURING, Kind, kind_of, path_of, read
-from kg.lexicon.methods import is_backbone, is_coinage
+from kg.lexicon.methods import is_backbone, is_coinage, spelling
 from kg.records import HeaderPath
 from kg.tables.blocks import Block, Row, count_numbers
 from kg.tables.known import Known, is_marked
@@ -169,7 +169,7 @@ class _Labelled(NamedTuple):
     row: Row
 
 
-def _setting_names(block: Block, count: int) -> dict[int, str]:
+def _setting_names(block: Block, count: int, caption: str) -> dict[int, str]:
     """The labelling columns that say how the methods were run, and not what was measured."""
     names = {}
     for at in range(count):
@@ -181,7 +181,17 @@ def _setting_names(block: Block, count: int) -> dict[int, str]:
             and condition_named(corner) != "shots"
         ):
             names[at] = corner or "setting"
+        elif at + 1 < count and _is_pre_training(cells, cells_of(block, at + 1), caption):
+            names[at] = "pre-training"
     return names
+
+
+def _is_pre_training(cells: list[Cell], beside: list[Cell], caption: str) -> bool:
+    """Datasets that group other datasets, and that the caption says were pre-trained on."""
+    said = re.search(r"(?i)pre-?train\w* on (.*)", caption)
+    are_tests = share(beside, lambda text: kind_of(text) is Kind.DATASET) > 0.6
+    are_listed = said and share(cells, lambda text: spelling(text) in spelling(said[1])) == 1
+    return bool(are_tests and are_listed and share(cells, lambda text: read(text).of("dataset")))
 
 
 def _labelled(block: Block, count: int, settings: dict[int, str]) -> Iterator[_Labelled]:
@@ -257,10 +267,10 @@ def _as_an_addition(text: str) -> str:
 
 def _is_applied(text: str, known: Known) -> bool:
     is_a_name = kind_of(text) is Kind.NAME and (known.is_name(text) or is_coinage(text))
-    return is_a_name and not is_backbone(text)
+    return (is_a_name and not is_backbone(text)) or text.casefold() in words("optimiser")
 
 
-def turned(block: Block, known: Known) -> Block:
+def turned(block: Block, known: Known, caption: str) -> Block:
     """Each column becomes a row, or several where the rows differ in a setting such as backbone."""
     count, width = _label_count(block), max(map(len, block.header))
     # Under a row of whole names, one headed "Architecture" only describes them.
@@ -268,7 +278,7 @@ def turned(block: Block, known: Known) -> Block:
     described = {condition_named(cell.text) for row in lower[:1] for cell in row[:count]}
     if "backbone" in described and len({cell.text for cell in top[count:]}) == width - count > 1:
         block = block._replace(header=[top], body=[*lower, *block.body])
-    settings = _setting_names(block, count)
+    settings = _setting_names(block, count, caption)
     labelled = list(_labelled(block, count, settings))
     place = block.header[0][0].place
     # The footnotes' signs of each column that is made.

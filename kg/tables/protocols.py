@@ -5,6 +5,8 @@ import re
 from kg.lexicon.catalogue import Term
 from kg.lexicon.headings import read
 
+# "(random splits)" alters the test, but one word such as "(PGD)" may be a part of a name.
+_KINDS = ("protocol", "altered")
 _WORD = r"[^\s,;+()\[\]]+"
 # Every run of four words, then of three and so on, that no bracket or comma parts.
 _RUNS = [
@@ -23,7 +25,7 @@ def protocols_in(name: str) -> tuple[str, list[str]]:
     """
     stated: list[str] = []
     rest = name
-    for run in _RUNS if read(name, False).of("protocol") else ():
+    for run in _RUNS if any(map(read(name, False).of, _KINDS)) else ():
         for found in reversed(list(run.finditer(rest))):
             before, after = rest[: found.start(1)], rest[found.end(1) :]
             if not (term := _protocol(found[1])) or _DENIED.search(before):
@@ -32,6 +34,8 @@ def protocols_in(name: str) -> tuple[str, list[str]]:
             # A way of prompting may be a method's name too, as in "Faithful CoT".
             is_prompting = term.aspect in ("prompting", "voting")
             is_no_name = term.aspect in ("shots", "ways") or "prob" in found[1].casefold()
+            if term.kind == "altered" and not (is_aside and " " in found[1]):
+                continue
             if is_aside or is_no_name or (is_prompting and _JOINED.search(before)):
                 rest = f"{_JOINED.sub('', before)}{after}"
             elif not is_prompting:
@@ -46,5 +50,5 @@ def protocols_in(name: str) -> tuple[str, list[str]]:
 
 def _protocol(text: str) -> Term | None:
     reading = read(text, False)
-    is_one_protocol = len(reading.named) == 1 and reading.of("protocol") and not reading.rest
+    is_one_protocol = len(reading.named) == 1 and any(map(reading.of, _KINDS)) and not reading.rest
     return reading.named[0].term if is_one_protocol else None

@@ -14,12 +14,13 @@ from kg.errors import InputError
 from kg.formats import fields
 from kg.formats.fields import UNNAMED
 from kg.identity import web_link
+from kg.lexicon.catalogue import condition_named
 from kg.lexicon.directions import counts_parameters, is_cost, is_proportion
 from kg.lexicon.headings import path_of
 from kg.lexicon.methods import spelling, without_citation
 from kg.records import Direction, Metric, Remark, Result, Score, TableOptions, Value
 from kg.tables.blocks import Block
-from kg.tables.cells import has_a_number, in_mixed_units, parts_of, unit_of
+from kg.tables.cells import has_a_number, has_a_second_opinion, in_mixed_units, parts_of, unit_of
 from kg.tables.footnotes import noted_metric, noted_settings
 from kg.tables.layout import Column, Layout, share
 from kg.tables.rows import (
@@ -277,10 +278,11 @@ class TableReader:
     def _scores(self, row: list[Cell], metrics: list[Metric]) -> Iterator[tuple[Metric, Score]]:
         for column, whole in zip(self.values, metrics, strict=True):
             cell = row[column.index]
-            for metric, text in parts_of(cell.text, whole, self.caption):
+            for metric, text in parts_of(cell, whole, self.caption):
                 if self.notes:
                     above = [line[column.index] for line in self.header if column.index < len(line)]
-                    metric = noted_metric(metric, (*above, cell), self.notes)
+                    is_noted = not (metric is whole and has_a_second_opinion(cell))
+                    metric = noted_metric(metric, above + [cell] * is_noted, self.notes)
                 if value := self._value(text, row, column, metric.name):
                     yield metric, Score(metric.name, value, cell.place, cell.is_bold)
 
@@ -301,8 +303,9 @@ class TableReader:
         )
 
     def _settings(self, row: list[Cell]) -> dict[str, str]:
-        naming = (row[self.roles[role].index] for role in _NAMING if role in self.roles)
-        return noted_settings(naming, self.notes) | {
+        naming = [self.roles[role] for role in _NAMING if role in self.roles]
+        naming += [column for column in self.settings if condition_named(column.name) == "backbone"]
+        return noted_settings((row[column.index] for column in naming), self.notes) | {
             column.name: self._setting(row[column.index].text)
             for column in self.settings
             if not self._is_the_name(row, column)

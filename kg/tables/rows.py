@@ -15,6 +15,7 @@ from kg.tables.layout import Layout
 
 DITTO = ('"', "''", "〃", "″")
 _SAMPLED = 30
+_COUNTED = ("batch size", "context length", "epochs", "image size", "sampling steps")
 _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _BULLETS = "∙∘•◦●○■□▲△▼▽◆◇⋄↪→└ "
 _ROW_LABEL = re.compile(r"\(?[a-z]\) |[a-h] (?=[A-Z+])")
@@ -48,8 +49,7 @@ def is_no_result(name: str, values: Sequence[str]) -> bool:
     if _COUNT.match(name) or _FORECAST.search(name):
         return True
     are_whole = not any(re.search(r"\d\.\d+(?![\d.]* ?[kKMB])|%", text) for text in values)
-    is_a_count = condition_named(name) in ("batch size", "context length", "epochs", "image size")
-    return are_whole and (counts_data(name) or is_a_count)
+    return are_whole and (counts_data(name) or condition_named(name) in _COUNTED)
 
 
 def is_alike(row: list[Cell], rows: Sequence[list[Cell]], columns: Sequence[int]) -> bool:

@@ -12,6 +12,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from kg.answers import settings
+from kg.claims import CONDITIONS
 from kg.lexicon import table, words
 from kg.lexicon.catalogue import condition_named, listed
 from kg.lexicon.headings import read, sentences_in
@@ -19,8 +20,6 @@ from kg.lexicon.methods import is_backbone, parse
 from kg.lexicon.phrases import Phrases, phrase_key
 from kg.rows import Row
 
-# The conditions that are columns of a ranking.
-CONDITIONS = ("extra_data", "size", "resolution", "ensemble", "backbone")
 _YES = ("yes", "y", "true", "✓", "✔")
 # "1.5M" in a name is more often its steps than its size.
 _PARAMETERS = re.compile(r"(?:\d+x)?\d+(?:\.\d+)?[bt]|\d{2,}m")
@@ -203,7 +202,8 @@ def worth_printing(rows: Sequence[Row]) -> Iterator[str]:
 
 def is_in_the_name(row: Row, name: str) -> bool:
     is_parsed = key_of(_in_name(row["model"], row["dataset"]).get(name)) == key_of(row[name])
-    return is_parsed or (name == "backbone" and row[name] in row["model"])
+    # The size of "UperNet (Swin-L)" is that of its backbone.
+    return is_parsed or (name in ("backbone", "size") and (row["backbone"] or "\n") in row["model"])
 
 
 def beyond_the_columns(row: Row) -> dict[str, str]:

@@ -9,7 +9,6 @@ from math import inf, isclose
 
 from kg.answers import settings
 from kg.answers.ranking.conditions import (
-    CONDITIONS,
     condition_of,
     extra_data_in,
     is_marked,
@@ -17,6 +16,7 @@ from kg.answers.ranking.conditions import (
     stated_by,
 )
 from kg.answers.ranking.progress import merit
+from kg.claims import CONDITIONS
 from kg.document.precision import agree
 from kg.lexicon import words
 from kg.lexicon.methods import is_everyday, parse, points_nowhere
@@ -147,7 +147,15 @@ def _is_one_result(a: Row, b: Row) -> bool:
     is_its_backbone = _is_its_backbone(a, b) or _is_its_backbone(b, a)
     is_quoted = a["origin_paper"] and a["origin_paper"] == b["origin_paper"]
     is_its_like = is_quoted and parse(a["model"]).has_the_size_of(parse(b["model"]))
-    return bool(is_its_backbone or is_its_like) and same_number(a, b)
+    is_alike = is_its_backbone or is_its_like or _abbreviates(a, b) or _abbreviates(b, a)
+    return bool(is_alike) and same_number(a, b)
+
+
+def _abbreviates(row: Row, other: Row) -> bool:
+    """ "Duel. DDQN", which cites nothing, is the "dueling network" of the paper that has it."""
+    short = re.match(r"([A-Za-z]{4,})\. ", row["model"])
+    is_spelled_out = short and re.match(rf"(?i){short[1]}[a-z]", other["model"])
+    return bool(is_spelled_out) and not row["origin_paper"] and is_own(other)
 
 
 def _with_its_reports(entry: list[Row]) -> Row:

@@ -16,6 +16,7 @@ from kg.answers.search.benchmarks import benchmark_named
 from kg.answers.search.datasets import RankingChoice
 from kg.answers.search.metrics import choose_metric, metrics_of
 from kg.answers.search.subgraphs import is_ranking
+from kg.claims import CONDITIONS
 from kg.errors import NotFoundError, QueryError
 from kg.graph import Graph
 from kg.lexicon.headings import read
@@ -279,11 +280,11 @@ def _filtered(rows: list[Row], where: Mapping[str, object]) -> tuple[list[Row], 
         unstated = [
             f"Rows that state no {name} are kept, though a paper's text may still give one."
             for name in (conditions.condition_of(setting).name for setting in where)
-            if name in conditions.CONDITIONS and not any(row[name] for row in kept)
+            if name in CONDITIONS and not any(row[name] for row in kept)
         ]
         return kept, unstated
     known = {f"{k}={v}" for row in rows for k, v in settings.named(row["configuration"]).items()}
-    stated = {f"{k}={row[k]}" for row in rows for k in conditions.CONDITIONS if row[k]}
+    stated = {f"{k}={row[k]}" for row in rows for k in CONDITIONS if row[k]}
     known = {pair for pair in known if conditions.condition_of(pair.split("=")[0]).kind != "column"}
     listed = ", ".join(sorted(known | stated, key=str.casefold)[:20])
     return [], [f"No result has those settings. Recorded here: {listed or 'none'}."]

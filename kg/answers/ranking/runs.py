@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kg.answers import settings
-from kg.answers.ranking.conditions import CONDITIONS, is_marked, key_of
+from kg.answers.ranking.conditions import is_marked, key_of
 from kg.answers.ranking.folding import preference, same_number
 from kg.answers.ranking.leaderboard import Leaderboard
+from kg.claims import CONDITIONS
 from kg.lexicon.headings import read
 from kg.lexicon.methods import Name, parse, points_nowhere
 from kg.rows import Row
@@ -69,6 +70,7 @@ class DatasetRuns:
         self.rankings, self.name = rankings, rankings[0][0]["dataset"]
         self.runs: list[Run] = []
         self._of_result: dict[str, Run] = {}
+        self._printed: dict[str, Row] = {}
         for column, ranking in enumerate(rankings):
             for row in ranking:
                 self._add(column, row, ranking.reports.get(row["score_iri"], []))
@@ -83,6 +85,7 @@ class DatasetRuns:
 
     def _add(self, column: int, row: Row, reports: Sequence[Row]) -> None:
         """A number stands beside those that one table's row prints with it."""
+        self._printed |= {report["result_iri"]: report for report in (row, *reports)}
         beside = [
             (run, row if same_number(report, row) else report)
             for report in (row, *reports)
@@ -99,6 +102,11 @@ class DatasetRuns:
     def printed_beside(self, other: Run) -> Run | None:
         """The run whose number stands in one table's row with that of a run on another dataset."""
         return next(filter(None, map(self._of_result.get, other.results)), None)
+
+    def in_the_row_of(self, other: Run) -> Run | None:
+        """The very number of that row, though the model's own paper may give another."""
+        row = self._printed.get(other.first["result_iri"]) if len(self.rankings) == 1 else None
+        return Run(other.name, [row]) if row else None
 
     def departures(self, row: Row) -> list[str]:
         """The settings in which a score differs from most rows that state them."""

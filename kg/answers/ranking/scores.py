@@ -1,16 +1,19 @@
 """Every number of a ranking, as the graph has them, with those that its complement adds."""
 
+import json
 from collections.abc import Sequence
 
 from kg.advice import Target, see
 from kg.answers.ranking.complements import converted, out_of_reach
+from kg.answers.ranking.conditions import condition_of
 from kg.answers.search.datasets import complement_among
 from kg.answers.search.metrics import complement_of
 from kg.answers.search.sources import sources_named
 from kg.errors import NotFoundError, QueryError
 from kg.graph import Graph
+from kg.identity import name_key
 from kg.lexicon.phrases import phrase_key
-from kg.rows import Note, Row, Topic, place
+from kg.rows import Note, Row, Topic, grouped, place
 from kg.vocab import KG
 
 # The columns that come from the ranking itself, with their terms.
@@ -58,6 +61,7 @@ class Scores:
             member = members.get(row["metric_iri"])
             row.update(self.shared, converted_from=None, source_kind=_source_kind(row, member))
             row["caption"] = member["caption"] if member and member["table_of"] else None
+        _add_corrected_conditions(graph, self.rows)
 
     def turn(self) -> None:
         """Give errors as accuracies, or the other way round."""
@@ -85,6 +89,26 @@ class Scores:
             text = f"Values of {other['metric']} that are too good to be of this test are not "
             text += f"converted ({len(doubted)}, such as {row['value_text']} at {place(row)})."
             self.notes.append(Note.on(Topic.LEFT_OUT, text))
+
+
+def is_taken_in(row: Row, entry: Row) -> bool:
+    """Whether a correction of the row's table means this number."""
+    return (
+        entry["column"] in (None, name_key(row["metric"]))
+        and entry["method"] in (None, name_key(row["method"]))
+        and entry["value"] in (None, row["value"])
+    )
+
+
+def _add_corrected_conditions(graph: Graph, rows: Sequence[Row]) -> None:
+    """The narrower of two entries comes later, and so wins."""
+    on_table = grouped(graph.ask("corrected-conditions"), "benchmark_iri")
+    for row in rows if on_table else ():
+        for entry in (e for e in on_table.get(row["benchmark_iri"], ()) if is_taken_in(row, e)):
+            name, _, value = entry["condition"].partition(": ")
+            stated = json.loads(row["configuration"] or "{}")
+            kept = {key: text for key, text in stated.items() if condition_of(key).name != name}
+            row["configuration"] = json.dumps(kept | {name: value}, ensure_ascii=False)
 
 
 def _shared_columns(graph: Graph, ranking: str) -> Row:

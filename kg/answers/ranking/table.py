@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from kg.advice import Advice, Pointer, Target
 from kg.answers.provenance.cite import incomplete, references
 from kg.answers.ranking import conditions
-from kg.answers.ranking.conditions import CONDITIONS
 from kg.answers.ranking.leaderboard import Leaderboard, Selection, leaderboard, ranking_named
 from kg.answers.ranking.left_out import NONE_LEADS
 from kg.answers.ranking.notes import SUSPECT
@@ -17,6 +16,7 @@ from kg.answers.search.datasets import (
     parts_meant,
     rankings_named,
 )
+from kg.claims import CONDITIONS
 from kg.errors import NotFoundError, QueryError
 from kg.graph import Graph
 from kg.lexicon import catalogue

@@ -162,6 +162,8 @@ def _finder(dataset: DatasetRuns, in_one_table: bool) -> Callable[[Run], Run | N
             of_model[model].append(run)
 
     def find(other: Run) -> Run | None:
+        if in_one_table and (printed := dataset.in_the_row_of(other)):
+            return printed
         named = [run for model in _models(other) for run in of_model[model]]
         fitting = [run for run in named if run.marks == other.marks]
         if in_one_table:

@@ -1,6 +1,6 @@
 """What may be wrong with a number, the likeliest first, each with the correction that says so."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kg.answers.entries import correction
@@ -70,6 +70,41 @@ def placed(number: Number, measure: Measure, is_whole: bool) -> Answer:
     return _answer(text, *entries, *_roles(ablations, "none"))
 
 
+def of_its_table(number: Number, parts: Keys) -> Answer:
+    """Only the `parts` that are given change, so each column keeps its dataset and its metric."""
+    said = (
+        "belongs in no ranking"
+        if "ranked" in parts
+        else f"is of {', '.join(map(str, parts.values()))}"
+    )
+    table: Keys = {"benchmark": number.row["benchmark_iri"]}
+    return _answer(f"Its whole table {said}.", ("measure", table | parts))
+
+
+def under_conditions(number: Number, stated: Mapping[str, str], scope: str) -> Answer:
+    """`scope` is "row", "family", "column" or "table"."""
+    row, lineage = number.row, parse(number.row["method"]).lineage
+    kin = [other["method"] for other in number.column if parse(other["method"]).lineage == lineage]
+    scopes: dict[str, tuple[str, list[Keys]]] = {
+        "row": ("This number", [keys_of(row)]),
+        "family": (f"Each row of {some(dict.fromkeys(kin), 3)}", [{"method": m} for m in kin]),
+        "column": ("Its whole column", [number.column_keys]),
+        "table": ("Its whole table", [{}]),
+    }
+    whose, keys = scopes[scope]
+    said = ", ".join(f"{name.replace('_', ' ')}: {value}" for name, value in stated.items())
+    table: Keys = {"benchmark": row["benchmark_iri"], **stated}
+    return _answer(f"{whose} has {said}.", *(("conditions", table | own) for own in keys))
+
+
+def with_extra_data(number: Number, sources: Sequence[str]) -> list[Answer]:
+    return [
+        under_conditions(number, {"extra_data": source}, scope)
+        for source in dict.fromkeys([*sources[:1], "yes"])
+        for scope in ("family", "table")
+    ]
+
+
 def right_as_it_is(number: Number, kind: str) -> Answer:
     """`kind` is that of the doubt."""
     keys = number.column_keys if kind in ("column", "left-out") else keys_of(number.row)
@@ -131,6 +166,7 @@ def of_a_ranked_number(
         "protocol": [*(placed(number, m, is_whole) for m in measures), left_out(number, is_whole)],
         "sweep": list(_as_a_sweep(number)),
         "other scope": [left_out(number, not is_whole)] * has_a_column,
+        "table": [of_its_table(number, {"ranked": False})] * is_inferred(number.row),
     }
     first = groups.pop(suggested or ("protocol" if is_whole else "ablation"))
     return [*first, *(answer for group in groups.values() for answer in group)]

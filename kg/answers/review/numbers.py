@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kg.answers.ranking.scores import is_taken_in
 from kg.errors import NotFoundError
 from kg.graph import Graph
-from kg.identity import name_key
 from kg.lexicon.catalogue import aspect_of, listed
 from kg.rows import Row, grouped
 from kg.vocab import KG
@@ -117,10 +117,7 @@ class Answered:
         return [
             entry
             for entry in self._on_table.get(row["benchmark_iri"], ())
-            if entry["what"] == what
-            and entry["column"] in (None, name_key(row["metric"]))
-            and entry["method"] in (None, name_key(row["method"]))
-            and entry["value"] in (None, row["value"])
+            if entry["what"] == what and is_taken_in(row, entry)
         ]
 
     def column(self, row: Row) -> bool:

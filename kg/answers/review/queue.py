@@ -70,6 +70,8 @@ class Doubt(NamedTuple):
         else:
             is_whole = self.kind == "column"
             found = answers.of_a_ranked_number(graph, self.number, is_whole, self.sign.suggests)
+            if self.sign.extra_data:
+                found[:0] = answers.with_extra_data(self.number, self.sign.extra_data)
         return [*found[:9], answers.right_as_it_is(self.number, self.kind)]
 
 
@@ -155,7 +157,9 @@ class Ranking:
                 is_settled = True
                 in_doubt.add(column)
                 yield self._doubt("column", number, sign, rank)
-            sign = _together(signs.of_a_row(number, self.top))
+            sign = _together(
+                [*signs.of_a_row(number, self.top), *signs.of_unstated_data(row, self.top)]
+            )
             if sign and not (self.answered.row(score) or (is_settled and sign.weight == WEAK)):
                 yield self._doubt("row", number, sign, rank)
             sign = _together(signs.of_an_origin(score))

@@ -23,14 +23,19 @@ _OF_A_PROTOCOL = frozenset("dev dynamic online split splits transductive val vot
 _SLACK = 0.03
 # A header with more words than this that nobody knows is seldom that of a plain score.
 _ODD_WORDS = 2
+_LEAST_BEATEN = 2
 
 
 class Sign(NamedTuple):
-    """It `suggests` "sweep", "reference" or "protocol" as the likeliest answer, or none."""
+    """It `suggests` "sweep", "reference" or "protocol" as the likeliest answer, or none.
+
+    `extra_data` has the sources that the row may have used without saying so.
+    """
 
     weight: int
     why: str
     suggests: str | None = None
+    extra_data: tuple[str, ...] = ()
 
 
 def of_a_column(number: Number, ranked: Sequence[Row], top: Sequence[Row]) -> Iterator[Sign]:
@@ -156,6 +161,17 @@ def of_a_row(number: Number, top: Sequence[Row]) -> Iterator[Sign]:
         yield Sign(WEAK, "It looks like one run of a sweep or an ablation.")
     if row["matches_origin"] is False and row["origin_paper"] != row["reporting_paper"]:
         yield Sign(WEAK, "The paper that introduced it gives another number.")
+
+
+def of_unstated_data(row: Row, top: Sequence[Row]) -> Iterator[Sign]:
+    """`row` is one of the `top`. A paper often gives its pre-training only in its text."""
+    beaten = [other for other in top[top.index(row) :] if other["extra_data"]]
+    if row["extra_data"] or len(beaten) < _LEAST_BEATEN or not is_inferred(row):
+        return
+    beaten.sort(key=lambda other: other["reporting_paper"] != row["reporting_paper"])
+    sources = tuple(dict.fromkeys(other["extra_data"] for other in beaten))
+    why = f"It states no extra data, yet beats {len(beaten)} rows that do: {some(sources, 3)}."
+    yield Sign(FAIR, why, None, sources)
 
 
 def _far_ahead(row: Row, top: Sequence[Row]) -> str | None:

@@ -7,6 +7,7 @@ from kg.answers.review import answers
 from kg.answers.review.answers import Answer
 from kg.answers.review.numbers import Measure
 from kg.answers.review.queue import Doubt
+from kg.claims import CONDITIONS
 from kg.errors import QueryError
 from kg.graph import Graph
 from kg.identity import label, paper_iri, unshort
@@ -14,22 +15,28 @@ from kg.lexicon.headings import read
 
 FORMS = (
     'Type names such as "5-shot" or "ImageNet test", or else dataset=, metric=, split= or '
-    'protocol= with a name. Put "row:" or "column:" first to say which you mean. '
+    "protocol= with a name, or a condition such as extra_data=JFT. "
+    'Put "row:", "column:" or "table:" first to say which you mean, or "family:" for a condition. '
     "origin= takes an arXiv ID or a DOI, and same= another name of the model."
 )
-_KEY = re.compile(r"(?i)[,;]?\s*\b(dataset|metric|split|protocol|origin|same)\s*=\s*")
+_KEYS = "|".join((*Measure._fields, *CONDITIONS, "origin", "same"))
+_KEY = re.compile(rf"(?i)[,;]?\s*\b({_KEYS})\s*=\s*")
 
 
 def answer_typed(graph: Graph, doubt: Doubt, text: str) -> Answer:
-    number, is_whole = doubt.number, doubt.kind in ("column", "left-out")
-    if scope := re.match(r"(?i)\s*(row|column)\s*:", text):
-        is_whole, text = scope[1].lower() == "column", text[scope.end() :]
+    number, scope = doubt.number, "column" if doubt.kind in ("column", "left-out") else "row"
+    if named := re.match(r"(?i)\s*(row|family|column|table)\s*:", text):
+        scope, text = named[1].lower(), text[named.end() :]
     loose, *pairs = (label(part).strip("\"'") for part in _KEY.split(text))
     given = dict(zip(map(str.lower, pairs[::2]), pairs[1::2], strict=True))
     if loose:
         given |= {"origin": loose} if _paper(loose) else _parts_in(loose)
     if not given or not all(given.values()) or (len(given) > 1 and {"origin", "same"} & {*given}):
         raise QueryError(f'"{label(text)}" is not understood. {FORMS}')
+    if given.keys() <= {*CONDITIONS}:
+        return answers.under_conditions(number, given, scope)
+    if scope == "family" or given.keys() & {*CONDITIONS}:
+        raise QueryError(f'Give conditions by themselves. Only they can follow "family:". {FORMS}')
     if "origin" in given:
         if not (paper := _paper(given["origin"])):
             raise QueryError(f'"{given["origin"]}" is no arXiv ID, DOI or link.')
@@ -41,6 +48,8 @@ def answer_typed(graph: Graph, doubt: Doubt, text: str) -> Answer:
         )
         checked = answers.right_as_it_is(number, doubt.kind).correction
         return Answer(said, f"{correction('same_method', said, names=names)}\n\n{checked}")
+    if scope == "table":
+        return answers.of_its_table(number, {**given})
     known = number.measure if number.is_placed else doubt.wanted or number.measure
     measure = known._replace(**given)
     if given.get("dataset", known.dataset) != known.dataset:
@@ -48,7 +57,7 @@ def answer_typed(graph: Graph, doubt: Doubt, text: str) -> Answer:
         measure = measure._replace(split=given.get("split"))
     if not measure.dataset:
         raise QueryError("Nothing says which dataset it is of. Add dataset= with its name.")
-    return answers.placed(number, measure, is_whole)
+    return answers.placed(number, measure, scope == "column")
 
 
 def _paper(text: str) -> str | None:

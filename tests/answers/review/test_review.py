@@ -185,3 +185,15 @@ def test_an_ablation_leaves_a_board_of_the_archive_too(build, kg, answer):
     build({"archive.json": json.dumps([{"task": "Probing", "datasets": [board]}])})
     answer("f w/o", "1", words=("Mudflats",))
     assert pick(kg.leaderboard("Mudflats"), "rank method") == [(1, "Avocet"), (2, "Curlew")]
+
+
+def test_one_answer_moves_a_whole_table(waders, answer):
+    answer("f 72.4", "t", "table: 0-shot", "q")
+    assert ranked(waders, protocol="0-shot") == [72.4, 71.9, 71.2, 65.2]
+    assert "column" not in tomllib.loads(Path("mine.toml").read_text())["measure"][0]
+
+
+def test_a_typed_condition_is_shown_and_filters(waders, answer):
+    answer("f 70.1", "t", "extra_data=C4", "q")
+    assert ranked(waders, where={"extra_data": "C4"}) == [70.1]
+    assert not waders.audit("unmatched-correction")
