@@ -20,6 +20,7 @@ from kg.identity import benchmark_iri, digest, name_key, result_iri
 from kg.lexicon.headings import path_of
 from kg.lexicon.methods import spelling
 from kg.mapping import nodes
+from kg.mapping.correction_iri import correction_iri
 from kg.mapping.corrections import claimed
 from kg.mapping.facts import (
     Credit,
@@ -383,7 +384,7 @@ class _Mapper:
             self.facts.add((entry.origin, Credit(node, entry.name, "introduced", None, others)))
 
     def _correction(self, correction: Correction) -> None:
-        node = f"{ID}correction/{digest(self.hash, repr(correction.claim))}"
+        node = correction_iri(self.hash, correction.claim)
         evidence = self._evidence(correction.place)
         self._state(
             node,
