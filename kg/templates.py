@@ -25,7 +25,9 @@ _TOKEN = re.compile(
 )
 _UNUSED_KEY = re.compile(rf"({OPAQUE})|BIND \(LCASE\(\?__\w+\) AS \?key\)")
 _ORDER = re.compile(r"^ORDER BY(?:\s+(?:\?\w+|DESC\(\?\w+\)))+\s*\Z", re.M)
-_PARAMETER = re.compile(r"(__?)([A-Za-z0-9]+)(?:_(iri|integer|number|literal))?")
+_PARAMETER = re.compile(r"(__?)([A-Za-z0-9]+)(?:_(iri|integer|number|literal|xsd_double))?")
+# grlc binds a `number` as it is typed, so a pattern finds a stored value only by `xsd_double`.
+_TYPES = {"": "literal", "xsd_double": "number"}
 TURN = "turn"
 
 
@@ -45,7 +47,7 @@ class Template:
         self.name = name
         self.text = source
         self._slots = [
-            (token, Parameter(found[2], found[3] or "literal", found[1] == "_"))
+            (token, Parameter(found[2], _TYPES.get(found[3] or "", found[3]), found[1] == "_"))
             for token in _TOKEN.finditer(source)
             if token.lastgroup and (found := _PARAMETER.fullmatch(token[token.lastgroup]))
         ]
