@@ -49,7 +49,12 @@ CASES = [
         "method origin_paper",
         [("Otter 7B", OTTER), ("Otter 7B", OTTER), ("Otter-7B", OTTER)],
     ),
-    ("name-origin", {"spelling": "marten"}, "origin_paper agreeing origin_line", [(MARTEN, 2, 4)]),
+    (
+        "name-origin",
+        {"spelling": "marten"},
+        "origin_paper agreeing origin_source origin_line",
+        [(MARTEN, 2, "2201.00001.tex", 3)],
+    ),
     ("printed-by", {"paper": MARTEN}, "ranking", [MMLU, MMLU, HELLASWAG, PIQA]),
     ("ranked", {"of": HELLASWAG, "least": 81}, "method value", [("Otter 65B", 84.2)]),
     ("left-out", {"dataset": "MMLU"}, "value role", [(70.5, "ablation"), (61.2, "ablation")]),
@@ -79,7 +84,7 @@ CASES = [
         "unplaced",
         {},
         "metric scores reason",
-        [("Zork", 2, "Nothing says clearly which dataset it is of.")],
+        [("Zork", 2, "Its dataset could be MMLU or Zork.")],
     ),
     ("valueless", {"benchmark": 84.2}, "results", [0]),
     (
