@@ -1,7 +1,8 @@
 """How well `kg check` does on real papers, each taken as a draft against a store of all the others.
 
-Slips are planted one at a time, in the labelled baselines that also stand in a table of their
-origin paper. A draft is read once, and a slip is put into the table that was read.
+Slips are planted one at a time, in three kinds of baselines: the labelled ones that a table of
+their origin paper prints, those that the cited paper prints, and any. A draft is read and its
+columns are placed once, and a slip is put into the table that was read.
 """
 
 import random
@@ -17,7 +18,8 @@ from benchmarks.timing import BUNDLES, NO_PAPERS, ROOT, paper_store
 from kg import KnowledgeGraph
 from kg.answers.check.citations import citation_of
 from kg.answers.check.draft import DraftFacts
-from kg.answers.check.findings import check
+from kg.answers.check.findings import Checking, check
+from kg.answers.check.placing import place
 from kg.answers.check.printed import PrintedTables
 from kg.document.precision import agree, significant_digits
 from kg.document.values import parse_value
@@ -140,30 +142,56 @@ def slips_in(table, row, score, printed):
     }
 
 
-def verdict_with(graph, draft, table, row, score, text):
-    """The verdict on one score of a table, once it has this text."""
-    value = parse_value(text) if text else score.value
-    scores = tuple(replace(cell, value=value) if cell is score else cell for cell in row.scores)
+def any_baselines(graph, paper, draft):
+    """One of a paper's, whether or not anything in the store bears on it."""
+    found = [
+        (table, row, score, [])
+        for table, row, score in _scores(draft)
+        if row.cites and not row.is_own and not is_cost(score.metric)
+        if score.value.number and significant_digits(score.value.text) > 2
+    ]
+    return random.Random(paper).sample(found, min(1, len(found)))
+
+
+def finding_with(checking, placed, table, row, score, text):
+    """Whether a score that has this text gets a "sure" finding, a "not sure" one, or None."""
+    slipped = replace(score, value=parse_value(text))
+    scores = tuple(slipped if cell is score else cell for cell in row.scores)
     rows = tuple(replace(row, scores=scores) if other is row else other for other in table.results)
-    document = replace(draft.document, benchmarks=(replace(table, results=rows),))
-    answers = check(graph._snapshot(), [draft._replace(document=document, article=None)], None)
-    before = sum(len(other.scores) for other in table.results[: table.results.index(row)])
-    return answers[before + row.scores.index(score)]
+    if on := placed.get((row.method, score.metric, score.value.number)):
+        placed = placed | {(row.method, score.metric, slipped.value.number): on}
+    checked = checking.rows(replace(table, results=rows), placed)
+    cells = (cell for other in checked for cell in other.cells if cell.score is slipped)
+    found = (f for cell in cells for f in cell.answer["findings"] if f.kind == "differs")
+    return next(("sure" if finding.is_sure else "not sure" for finding in found), None)
 
 
 def planted(graph, paper, draft, baselines):
-    """Each kind of slip with the answer to it. A number that was not read counts as missed."""
+    """Each slip's kind, with its table, row, score and text. None if the number was not read."""
     chance = random.Random(paper)
     for found in baselines(graph, paper, draft):
         if not found:
-            yield "a changed digit", {"verdict": None}
+            yield "a changed digit", None
             continue
         table, row, score, _ = found
         for kind, texts in () if row.is_rerun else slips_in(*found).items():
             numbers = (number[0] for text in texts if (number := NUMBER.search(text)))
             if wrong := [text for text in numbers if not agree(text, score.value.text.lstrip("-"))]:
                 text = "-" * (score.value.number < 0) + chance.choice(wrong)
-                yield kind, verdict_with(graph, draft, table, row, score, text)
+                yield kind, (table, row, score, text)
+
+
+def findings_on_slips(graph, paper, draft):
+    """For each slip: which baselines it is among, its kind, and how it was found."""
+    sets = {"labelled": labelled_baselines, "cited": cited_baselines, "any": any_baselines}
+    snapshot, placed = graph._snapshot(), {}
+    with reading(snapshot.folder) as ledger:
+        checking = Checking(snapshot, DraftFacts(snapshot, ledger, draft), Counter())
+        for name, baselines in sets.items():
+            for kind, slip in planted(graph, paper, draft, baselines):
+                if slip and (table := slip[0]).iri not in placed:
+                    placed[table.iri] = place(snapshot, checking.draft.facts, table, None)
+                yield name, kind, slip and finding_with(checking, placed[table.iri], *slip)
 
 
 def readings():
@@ -181,15 +209,17 @@ def drafts():
     for folder in sorted(Path(BUNDLES).iterdir()):
         part = part_of(folder.name)
         for draft in drafts_at([str(folder)], str(paper_store())):
-            for name, baselines in (("labelled", labelled_baselines), ("cited", cited_baselines)):
-                for kind, answer in planted(graph, folder.name, draft, baselines):
-                    for work in (f"in {name} baselines of the {part} part", f"that are {kind}"):
-                        caught[f"Caught slips {work}"][answer["verdict"] == "differs"] += 1
+            for name, kind, how in findings_on_slips(graph, folder.name, draft):
+                caught[f"in {name} baselines of the {part} part"][how] += 1
+                if name != "any":
+                    caught[f"that are {kind}"][how] += 1
             for row in check(graph._snapshot(), [draft], None):
                 if row["level"] == "error":
-                    place = f"{Path(row['source']).name}:{row['line'] or row['page']}"
-                    real[read.get((folder.name, place))] += 1
+                    line = f"{Path(row['source']).name}:{row['line'] or row['page']}"
+                    real[read.get((folder.name, line))] += 1
     for work, counts in sorted(caught.items()):
-        yield share(work, counts[True], counts.total(), 0.8 if "part" in work else None)
+        least = 0.8 if work.startswith(("in labelled", "in cited")) else None
+        work = f"Caught slips {work} ({counts['sure']} as sure)"
+        yield share(work, counts["sure"] + counts["not sure"], counts.total(), least)
     work = f"Sure findings in the unchanged papers that are real ({real[None]} are unread)"
     yield share(work, real[True], real.total(), 0.8)

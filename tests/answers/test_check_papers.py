@@ -40,6 +40,19 @@ def test_it_says_whose_number_it_is(check, row, reasons):
     assert pick(rows[:2], "verdict reason") == [("differs", reason) for reason in reasons]
 
 
+def test_a_number_typed_into_both_columns_still_vouches_for_its_row(check):
+    rows = check(r"Otter-7B \cite{otter} & 79.8 & 79.8", caption="Ablation.")
+    assert pick(rows, "verdict reason") == [
+        ("differs", 'yours stands under "PIQA"'),
+        ("agrees", None),
+    ]
+
+
+@pytest.mark.parametrize(("value", "verdict"), [("67.10", "differs"), ("67.13", "unknown")])
+def test_a_padding_zero_hides_no_slip(check, value, verdict):
+    assert check(rf"Otter-7B \cite{{otter}} & {value} & 79.80", *RIGHT)[0]["verdict"] == verdict
+
+
 def test_slips_in_one_column_do_not_excuse_each_other(check):
     rows = check(SLIP, RIGHT[0].replace("80.8", "80.3"), RIGHT[1].replace("84.2", "85.2"))
     assert pick(rows, "verdict") == ["differs", "agrees"] * 3

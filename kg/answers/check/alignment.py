@@ -208,7 +208,7 @@ class Alignment:
         # What another row of the same name has copied is spoken for.
         taken = {id(r) for row in twins for match in self.matches[row] for _, r in match.copied}
         for match in self.matches[cell.row]:
-            others = (other for other, _ in match.copied if other.value != cell.value)
+            others = (other for other, at in match.copied if self._vouches(other, cell, at))
             in_row = len({other.value for other in others if not other.is_cost})
             having = {id(record) for other, record in match.shared if other is cell}
             holders = defaultdict(list)
@@ -222,6 +222,12 @@ class Alignment:
                     in_column = len(columns.copies) - (agrees and cell.value in columns.copies)
                     found.append(Counterpart(record, match, agrees, in_row, in_column, columns))
         return sorted(found, key=lambda counterpart: -counterpart.fit)
+
+    def _vouches(self, other: Cell, cell: Cell, record: Row) -> bool:
+        """Of two cells with one number, the copy is the one whose column fits the record's."""
+        if other.value != cell.value:
+            return True
+        return self._columns(other, record).fit > self._columns(cell, record).fit
 
     def _columns(self, cell: Cell, record: Row) -> ColumnPair:
         key = cell.column, cell.measure, column_of(record), record["ranking"]

@@ -35,8 +35,12 @@ def check(graph: Snapshot, drafts: Sequence[Draft], benchmark: str | None) -> Ro
     named = benchmark_named(graph, benchmark) if benchmark else None
     with reading(graph.folder) as ledger:
         for draft in drafts:
-            checking = _Checking(graph, DraftFacts(graph, ledger, draft), wanted)
-            tables = [(table, checking.rows(table, named)) for table in draft.document.benchmarks]
+            known = DraftFacts(graph, ledger, draft)
+            checking = Checking(graph, known, wanted)
+            tables = [
+                (table, checking.rows(table, place(graph, known.facts, table, named)))
+                for table in draft.document.benchmarks
+            ]
             answers = [*checking.answers, *numbers_in_the_text(draft, tables)]
             rows += (_with_findings(answer, draft) for answer in answers)
             rows.notes += dict.fromkeys((*_remarks(draft), *checking.notes))
@@ -97,7 +101,7 @@ def _name_of(paper: Paper) -> str:
     return f'"{paper.title}"' if is_known_by_its_title else short(paper.iri)
 
 
-class _Checking:
+class Checking:
     """The papers that would help, but are not in the store, are counted in `wanted`."""
 
     def __init__(self, graph: Snapshot, draft: DraftFacts, wanted: Counter[Paper]) -> None:
@@ -106,9 +110,8 @@ class _Checking:
         self.answers: list[Row] = []
         self.notes: list[str] = []
 
-    def rows(self, table: Benchmark, named: str | None) -> list[DraftRow]:
-        """Place the columns, judge the baselines, and then set the table against itself."""
-        placed = place(self.graph, self.draft.facts, table, named)
+    def rows(self, table: Benchmark, placed: dict[Number, Placed]) -> list[DraftRow]:
+        """Judge the baselines, and then set the table against itself."""
         rows = [self._row(table, result, placed) for result in table.results]
         cells = [cell for row in rows for cell in row.cells]
         caption = table.context.caption if table.context else ""

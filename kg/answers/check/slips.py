@@ -1,5 +1,6 @@
 """The ways in which a number is copied wrongly, as against one that comes from another run."""
 
+import re
 from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from kg.answers.check.cells import Cell
 from kg.derive.matching import Likeness
 from kg.document.precision import printed, significant_digits
 from kg.rows import Row
+
+_PADDING = re.compile(r"(\.\d+?)0+(?!\d)")
 
 
 class Kind(Enum):
@@ -70,9 +73,9 @@ def on_the_scale_of(cell: Cell, record: Row) -> float:
     return min(forms, key=lambda form: abs(form - cell.value))
 
 
-def _is_as_precise(record: Row, cell: Cell) -> bool:
+def _is_as_precise(record: Row, cell: Cell, text: str) -> bool:
     """A number with more digits than a source gives was not copied from it."""
-    if not (ours := printed(cell.text)) or not (theirs := printed(record["value_text"])):
+    if not (ours := printed(text)) or not (theirs := printed(record["value_text"])):
         return False
     ratio = on_the_scale_of(cell, record) / (record["value"] or 1)
     factor = ratio if round(ratio, 6) in (100, 0.01) else 1
@@ -80,9 +83,10 @@ def _is_as_precise(record: Row, cell: Cell) -> bool:
 
 
 def typing_slip(cell: Cell, right: Counterpart) -> Slip | None:
-    if not _is_as_precise(right.record, cell):
-        return None
-    if not (kind := mistyped(cell.text, on_the_scale_of(cell, right.record))):
+    # A column of two decimals may pad a source's 81.3 to 81.30.
+    forms = cell.text, _PADDING.sub(r"\1", cell.text, count=1)
+    text = next((text for text in forms if _is_as_precise(right.record, cell, text)), None)
+    if not text or not (kind := mistyped(text, on_the_scale_of(cell, right.record))):
         return None
     is_a_swap = kind is Kind.SWAPPED_DIGITS
     return Slip(kind, right, "two digits are swapped" if is_a_swap else "one digit differs")
@@ -129,7 +133,7 @@ def _setting(record: Row) -> str:
 def duplication(cell: Cell, right: Counterpart, beside: Sequence[Cell]) -> Slip | None:
     """Whether the number is that of a cell `beside` it in the draft."""
     for other in beside:
-        if other.value == cell.value and cell.is_telling:
+        if other.value == cell.value and (cell.is_telling or right.in_row > 1):
             if other.row is cell.row:
                 return Slip(Kind.OTHER_COLUMN, right, f'yours repeats your "{other.column}"')
             return Slip(Kind.OTHER_ROW, right, f"yours repeats your {other.row.result.method}")

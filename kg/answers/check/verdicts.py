@@ -189,7 +189,8 @@ class Baselines:
             return "the row's name states a setting that the record does not"
         if cell.score.value.spread is not None and "±" not in right.record["value_text"]:
             return "it has a spread, which the record does not"
-        if not cell.is_telling and significant_digits(right.record["value_text"]) >= TELLING_DIGITS:
+        is_rounded = significant_digits(right.record["value_text"]) >= TELLING_DIGITS
+        if is_rounded and not cell.is_telling and (slip.is_typed or right.in_row < 2):
             return "it is rounded too far to tell"
         if slip.is_typed and self.records.is_in_the_text(right.record["reporting_paper"], cell):
             return "the text of that paper gives this number"
