@@ -14,6 +14,12 @@ _COUNTED = {
     "unknown": "unknown",
     "own": "your own",
 }
+# More ranks than this would push the findings off the screen.
+_MOST_RANKS = 10
+
+
+def _ranked(rows: Sequence[Row]) -> list[Row]:
+    return [row for row in rows if row["rank"] and row["verdict"] == "own"]
 
 
 def _found(rows: Sequence[Row]) -> Iterator[tuple[Row, str, str, str]]:
@@ -23,7 +29,8 @@ def _found(rows: Sequence[Row]) -> Iterator[tuple[Row, str, str, str]]:
             row["finding"].split("; "), row["message"].split("\n"), strict=True
         ):
             yield row, "warning" if message.endswith(NOT_SURE) else "error", kind, message
-    for row in (row for row in rows if row["rank"] and row["verdict"] == "own"):
+    ranked = _ranked(rows)
+    for row in ranked if len(ranked) <= _MOST_RANKS else ():
         has = f"{row['method']} has {row['value_text']} for {row['metric']}"
         rank = f"{row['rank']} of {row['ranked']:,} on {row['board']}"
         yield row, "notice", "own", f"{has}, which would rank {rank}."
@@ -49,9 +56,12 @@ def _summary(rows: Sequence[Row]) -> Iterator[str]:
     yield f"Checked {counted(len(rows), 'number')}: {counts}. {', '.join(found)}."
     causes = Counter(row["unchecked"] for row in rows if row["unchecked"])
     yield from (f"  {count:,} unknown: {cause}." for cause, count in causes.most_common())
+    where = "page" if any(row["page"] for row in rows) else "line"
     if any(row["recorded"] for row in rows if row["verdict"] == "unknown"):
-        where = "page" if any(row["page"] for row in rows) else "line"
         yield f"  For the reasons, add --columns {where},method,value,recorded,reason."
+    if (ranks := len(_ranked(rows))) > _MOST_RANKS:
+        columns = f"{where},method,value,board,rank,ranked"
+        yield f"  For the ranks of {ranks:,} of your own numbers, add --columns {columns}."
 
 
 def annotations(rows: Rows) -> Iterator[str]:

@@ -63,6 +63,17 @@ def test_ones_own_fraction_is_ranked_among_percentages(check):
     assert pick(rows[2:], "rank") == [2, 6]
 
 
+def test_many_ranks_do_not_bury_a_finding(run, models_store, tmp_path):
+    own = [f"Ours {size}B & 7{size}.3 & 6{size}.4" for size in range(1, 7)]
+    write(tmp_path, {"d.tex": draft(SLIP, *RIGHT, *own)})
+    finding, _, ranks = run("check", "d.tex", store=models_store).stdout.splitlines()
+    assert "differs: Otter-7B has 76.7" in finding
+    assert ranks == (
+        "  For the ranks of 12 of your own numbers, add "
+        "--columns line,method,value,board,rank,ranked."
+    )
+
+
 def test_a_baseline_does_not_agree_with_the_cited_papers_own_model(check):
     rows = check(r"Marten \cite{otter} & 84.2 & 81.8", RIGHT[1])
     assert pick(rows[:1], "verdict recorded") == [("differs", "80.8")]
