@@ -70,6 +70,33 @@ def test_a_store_of_format_2_opens_whole_and_no_correction_moves_to_another_tabl
     assert pick(unmatched, "source line") == [("fixes.toml", 1)]
 
 
+def test_each_kind_of_correction_keeps_its_statements_and_its_effect(kg, tmp_path):
+    with tarfile.open(Path(__file__).parent / "format-2-corrections/store.tar.gz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    before = {
+        f"{quad.triple} ."
+        for quad in pyoxigraph.Store.read_only(str(tmp_path / "store/graphs/1"))
+        if "/correction/" in quad.subject.value or quad.predicate.value.endswith("#valueText")
+    }
+    assert len([line for line in before if line.endswith("#Correction> .")]) == 10
+    assert before <= set(exported(kg, format="nt").decode().splitlines())
+    assert "unmatched-correction" not in pick(kg.audit(), "rule")
+    assert set(pick(kg.leaderboard("MUSE"), "direction direction_basis")) == {
+        ("lower", "corrected")
+    }
+    assert set(pick(kg.provenance("NPO"), "method origin_paper")) == {
+        ("NPO", "https://doi.org/10.5555/example"),
+        ("NPO+", "https://doi.org/10.5555/example"),
+    }
+    assert pick(kg.cite("GA"), "origin_basis") == ["corrected"]
+    joined = dict(pick(kg.leaderboard("PathMNIST-20"), "method role"))
+    assert (joined["MyMethod"], joined["FT"]) == (None, "untouched")
+    assert pick(kg.leaderboard("Waders", protocol="5-shot"), "method value dataset") == [
+        ("Stork", 66.5, "Wading Birds"),
+        ("Egret", 64.5, "Wading Birds"),
+    ]
+
+
 @pytest.fixture
 def store_with_two_copies(tmp_path):
     with tarfile.open(Path(__file__).parent / "format-2-papers/store.tar.gz") as archive:
