@@ -110,7 +110,9 @@ def _each_once(columns: Sequence[Measured]) -> Iterator[Measured]:
             same, key=lambda rival: (_claim(rival), rival.confidence), reverse=True
         )
         is_clear = not others or _claim(first) > _claim(others[0])
-        is_clear = is_clear or first.confidence > others[0].confidence + _CLEAR_LEAD
+        # Under one header, a column's place and range are too weak to say which is meant.
+        if not is_clear and first.column.header != others[0].column.header:
+            is_clear = first.confidence > others[0].confidence + _CLEAR_LEAD
         yield first if is_clear else _like(first, others[0])
         yield from (_like(other, first) for other in others)
 
