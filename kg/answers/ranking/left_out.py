@@ -9,6 +9,7 @@ from kg.answers import settings
 from kg.answers.ranking.complements import converted
 from kg.answers.ranking.progress import merit
 from kg.answers.search.metrics import complement_of
+from kg.derive.measures import reasons
 from kg.graph import Graph
 from kg.lexicon.aliases import alias_key
 from kg.lexicon.catalogue import metric_named
@@ -18,7 +19,6 @@ from kg.prose import counted
 from kg.rows import Note, Row, Topic, grouped
 
 NONE_LEADS = "None would lead."
-_SET_ASIDE = "A correction leaves it out."
 # Among enough values, one that is this many times better than the best is of something else.
 _ENOUGH_TO_TELL, _FURTHEST = 10, 3
 # A column of no known metric or scale may be of the ranking's if it lies this near to its values.
@@ -50,7 +50,9 @@ def left_out(
     values = sorted(row["scaled_value"] for row in usual)
     sample = usual[:: 1 + len(usual) // _SAMPLE]
     merits: dict[str, float] = {}
-    doubtful = (row for row in rows if row["measure_reason"] != _SET_ASIDE and rivals and usual)
+    doubtful = (
+        row for row in rows if row["measure_reason"] != reasons.SET_ASIDE and rivals and usual
+    )
     for column in grouped(doubtful, "unplaced").values():
         placed = _as_ranked(column, sample, values)
         if all(_is_within_reach(row, usual[0], values) for row in placed):

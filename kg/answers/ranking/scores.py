@@ -46,7 +46,7 @@ class Scores:
         sources: Sequence[str],
     ) -> None:
         def linked_by(term: str, iri: str) -> list[Row]:
-            return graph.ask("ranked", by=KG + term, of=iri)
+            return graph.ask("ranked", by=KG + term, of=iri, least=-1e308, most=1e308)
 
         self._graph, self._ranking, self._options = graph, ranking, (ablations, sources)
         self.shared = _shared_columns(graph, ranking)

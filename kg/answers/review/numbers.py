@@ -1,10 +1,10 @@
 """The number that a doubt is about, and how a correction names it."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from kg.answers.ranking.scores import is_taken_in
+from kg.derive.measures import reasons
 from kg.errors import NotFoundError
 from kg.graph import Graph
 from kg.lexicon.catalogue import aspect_of, listed
@@ -12,7 +12,6 @@ from kg.rows import Row, grouped
 from kg.vocab import KG
 
 Keys = dict[str, object]
-_RIVALS = re.compile(r"Its (dataset|subset|metric|split|protocol) could be (.+)\.$")
 _TERMS = ("datasetName", "measuredName", "split", "protocolName")
 
 
@@ -62,10 +61,9 @@ class Number(NamedTuple):
 
     def rivals(self, known: Measure) -> list[Measure]:
         """The measures that the build could not choose between. `known` gives their other parts."""
-        if not (found := _RIVALS.search(self.row["measure_reason"] or "")):
+        if not (found := reasons.rivals_in(self.row["measure_reason"] or "")):
             return []
-        part, names = found[1], found[2].split(" or ")
-        values = [None if name in ("the whole", "the plain one") else name for name in names]
+        part, values = found
         if part == "subset":
             parent = (known.dataset or "").partition(" / ")[0]
             part, values = "dataset", [" / ".join(filter(None, (parent, v))) for v in values]

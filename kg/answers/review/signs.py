@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from kg.answers import settings
 from kg.answers.review.numbers import Measure, Number
+from kg.derive.measures import reasons
+from kg.derive.measures.mentions import NEAR
 from kg.lexicon.headings import read
 from kg.lexicon.methods import parse, points_nowhere, tokens
 from kg.lexicon.roles import is_fragment
@@ -15,7 +17,7 @@ from kg.prose import some
 from kg.rows import Row
 
 STRONG, FAIR, WEAK = 3, 2, 1
-_NEAR_THE_NUMBER = re.compile(r"header|caption|table's section|correction|names|the run|baselines")
+_NEAR_THE_NUMBER = (*NEAR, "header", "correction", "the run", "baselines")
 # Words in a row's name that are too weak to decide anything, but are worth a question.
 _OF_A_REFERENCE = frozenset("ceiling expert human oracle record sota teacher upper".split())
 _OF_A_PROTOCOL = frozenset("dev dynamic online split splits transductive val voting".split())
@@ -45,8 +47,8 @@ def of_a_column(number: Number, ranked: Sequence[Row], top: Sequence[Row]) -> It
         return
     others = [s for s in ranked if s["metric_iri"] != row["metric_iri"]]
     yield from _against_other_papers(alike, others)
-    clauses = (row["measure_reason"] or "").removeprefix("We take ").split("; ")
-    if " from " in clauses[0] and not _NEAR_THE_NUMBER.search(clauses[0].partition(" from ")[2]):
+    evidence = reasons.first_evidence(row["measure_reason"] or "")
+    if evidence and not any(place in evidence for place in _NEAR_THE_NUMBER):
         yield Sign(FAIR, f"Its table does not name the dataset. {row['measure_reason']}")
     shown = {score["score_iri"] for score in top}
     if len(runs := [score for score in runs_in(alike) if score["score_iri"] in shown]) > 1:
@@ -105,8 +107,7 @@ def of_a_left_out_number(number: Number, wanted: Measure, would_lead: bool) -> S
         return None
     if len(read(number.row["metric"]).unknown) > _ODD_WORDS and not rivals:
         return Sign(WEAK, reason)
-    has_a_twin = reason.startswith("Nothing tells it from")
-    return Sign(STRONG if would_lead and not has_a_twin else FAIR, reason)
+    return Sign(STRONG if would_lead and not reasons.has_a_twin(reason) else FAIR, reason)
 
 
 def is_inferred(score: Row) -> bool:
@@ -145,6 +146,8 @@ def protocols_in(name: str) -> list[str]:
 def of_a_row(number: Number, top: Sequence[Row]) -> Iterator[Sign]:
     row = number.row
     name = row["method"]
+    if row["role"] == "reference":
+        return
     if hint := _word_of(name, _OF_A_REFERENCE):
         yield Sign(STRONG, f'"{hint}" in its name suggests that it is a reference.', "reference")
     if far := _far_ahead(row, top):
