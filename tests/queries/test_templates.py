@@ -5,7 +5,8 @@ from collections import Counter
 import pytest
 
 from kg import templates
-from tests.helpers import pick
+from kg.identity import benchmark_iri
+from tests.helpers import pick, table, toml
 from tests.queries.test_paper_templates import CASES as ON_PAPERS
 from tests.queries.test_paper_templates import ON_LINEAGE
 from tests.world import BOOKS, OLD, OTHER_PARAMETERS, P1, P2, P3, P4, PARAMETERS, SECOND_LINE, TAG
@@ -374,7 +375,23 @@ def test_exact_rows_in_any_order(world, name, parameters, columns, expected):
     assert Counter(pick(world.query(name, **parameters), columns)) == Counter(expected)
 
 
+def test_exact_rows_of_corrected_conditions(build):
+    board = benchmark_iri("T", "D")
+    fixes = toml(
+        ("conditions", {"benchmark": board, "method": "Auk", "value": 2, "extra_data": "C4"}),
+        ("conditions", {"benchmark": board, "column": "Accuracy", "backbone": "ViT"}),
+    )
+    kg = build({"t.csv": table("Auk,2", "Rail,1"), "fixes.toml": fixes})
+    assert pick(
+        kg.query("corrected-conditions"), "benchmark_iri column method value condition"
+    ) == [
+        (board, "accuracy", None, None, "backbone: ViT"),
+        (board, None, "auk", 2, "extra_data: C4"),
+    ]
+
+
 def test_every_template_has_a_case():
-    assert {case[0] for case in CASES + UNORDERED + ON_PAPERS + ON_LINEAGE} == {
+    listed = {case[0] for case in CASES + UNORDERED + ON_PAPERS + ON_LINEAGE}
+    assert listed | {"corrected-conditions"} == {
         name for name in templates.names() if "/" not in name
     }
